@@ -1,0 +1,67 @@
+package org.h5collective.internal.format.structure;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jhdf.checksum.ChecksumUtils;
+import java.util.Arrays;
+
+/** Little-endian bytes under construction. */
+public final class Out {
+    /** The address of something that does not exist. */
+    public static final long UNDEFINED = -1;
+
+    private byte[] bytes;
+    private int size;
+
+    public Out() { this(64); }
+
+    public Out(int capacity) { this.bytes = new byte[capacity]; }
+
+    public int size() { return size; }
+
+    public Out u8(int value) { return number(value, 1); }
+
+    public Out u16(int value) { return number(value, 2); }
+
+    public Out u32(long value) { return number(value, 4); }
+
+    public Out u64(long value) { return number(value, 8); }
+
+    public Out number(long value, int width) {
+        int at = grow(width);
+        for (int i = 0; i < width; i++) { bytes[at + i] = (byte) (value >>> 8 * i); }
+        return this;
+    }
+
+    public Out bytes(byte[] more) {
+        int at = grow(more.length);
+        System.arraycopy(more, 0, bytes, at, more.length);
+        return this;
+    }
+
+    public Out signature(String letters) { return bytes(letters.getBytes(US_ASCII)); }
+
+    /** A null-terminated name. */
+    public Out name(String name) { return bytes(name.getBytes(UTF_8)).u8(0); }
+
+    /** Zeros up to a total size. */
+    public Out padTo(int total) {
+        grow(total - size);
+        return this;
+    }
+
+    public Out align(int multiple) { return padTo((size + multiple - 1) / multiple * multiple); }
+
+    /** Appends the checksum of all bytes so far. */
+    public Out checksum() { return u32(ChecksumUtils.checksum(toBytes())); }
+
+    public byte[] toBytes() { return Arrays.copyOf(bytes, size); }
+
+    private int grow(int more) {
+        int at = size;
+        size = Math.addExact(size, more);
+        if (size > bytes.length) { bytes = Arrays.copyOf(bytes, Math.max(size, 2 * bytes.length)); }
+        return at;
+    }
+}

@@ -1,0 +1,21 @@
+package org.h5collective.internal.tiling;
+
+import org.h5collective.internal.memory.Elements;
+
+/** Consecutive elements of contiguous data: the commonest block, kept cheap for ranks that have millions. */
+record RangePattern(int window, long start, long elements) implements Pattern {
+    @Override
+    public void footprint(Touch touch) {
+        for (long tile = start / window; tile * window < start + elements; tile++) { touch.touch(tile, end(tile) - begin(tile)); }
+    }
+
+    @Override
+    public void runs(long tile, Elements values, RunSink sink) {
+        int length = (int) (end(tile) - begin(tile));
+        sink.run((int) (begin(tile) - tile * window), length, 1, length, values, begin(tile) - start, length);
+    }
+
+    private long begin(long tile) { return Math.max(start, tile * window); }
+
+    private long end(long tile) { return Math.min(start + elements, (tile + 1) * window); }
+}

@@ -1,0 +1,45 @@
+package org.h5collective.internal.tiling;
+
+import java.util.Arrays;
+import org.h5collective.model.H5Exception;
+
+/** A growing list of (tile, elements, owner), without an object for each. */
+public final class Touches {
+    /** Planning takes a few hundred bytes of heap for each tile touched. */
+    public static final int MAX = 200_000_000;
+
+    private long[] tiles = new long[4];
+    private long[] elements = new long[4];
+    private int[] owners = new int[4];
+    private int size;
+
+    public void add(long tile, long count, int owner) {
+        if (size == tiles.length) {
+            if (size >= Math.min(MAX, Runtime.getRuntime().maxMemory() / 128)) {
+                throw new H5Exception("the collective touches over " + size + " chunks, too many to plan with this heap; use larger chunks or several collectives");
+            }
+            tiles = Arrays.copyOf(tiles, 2 * size);
+            elements = Arrays.copyOf(elements, 2 * size);
+            owners = Arrays.copyOf(owners, 2 * size);
+        }
+        tiles[size] = tile;
+        elements[size] = count;
+        owners[size++] = owner;
+    }
+
+    public int size() { return size; }
+
+    public long elements(int touch) { return elements[touch]; }
+
+    public int owner(int touch) { return owners[touch]; }
+
+    public Groups byTile() { return Groups.of(tiles, size); }
+
+    Footprint footprint(Groups groups) {
+        long[] totals = new long[groups.tiles().length];
+        for (int group = 0; group < totals.length; group++) {
+            for (int i = groups.starts()[group]; i < groups.starts()[group + 1]; i++) { totals[group] += elements[groups.order()[i]]; }
+        }
+        return new Footprint(groups.tiles(), totals);
+    }
+}

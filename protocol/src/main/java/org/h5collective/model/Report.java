@@ -1,0 +1,26 @@
+package org.h5collective.model;
+
+import java.util.Locale;
+
+/**
+ * How a collective was carried out, and where its time went.
+ *
+ * @param bytes the values moved, in the datasets' types
+ * @param storedBytes what was written to the file, or read from it, after filters
+ * @param tiles the chunks and windows touched
+ * @param waitNanos from the first rank's arrival to the last one's
+ * @param planNanos checking, settling and planning
+ * @param moveNanos from the first file domain handed out to the last one done
+ * @param exchangeNanos gathering or scattering values, summed over all aggregators
+ * @param filterNanos in filters, summed over all aggregators
+ * @param ioNanos in file reads and writes, summed over all aggregators
+ */
+public record Report(long bytes, long storedBytes, long tiles, int domains, int aggregators, long waitNanos, long planNanos, long moveNanos, long exchangeNanos, long filterNanos, long ioNanos) {
+    public static final Report EMPTY = new Report(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+
+    @Override
+    public String toString() {
+        return String.format(Locale.ROOT, "%,d bytes (%,d stored) in %,d tiles, %,d domains on %d aggregators; waited %.1f ms, planned %.1f ms, moved %.1f ms (summed over aggregators: exchange %.1f ms, filters %.1f ms, I/O %.1f ms)",
+                bytes, storedBytes, tiles, domains, aggregators, waitNanos / 1e6, planNanos / 1e6, moveNanos / 1e6, exchangeNanos / 1e6, filterNanos / 1e6, ioNanos / 1e6);
+    }
+}

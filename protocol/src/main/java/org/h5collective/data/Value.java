@@ -57,7 +57,7 @@ public record Value(Datatype type, Dims shape, byte[] bytes, List<byte[]> heap) 
     }
 
     /** The same values in another type. */
-    public Value to(Datatype other) { return other.equals(type) ? this : copy(flat().as(other, Direction.GATHER), shape); }
+    public Value to(Datatype other) { return other.equals(type) ? this : bytes.length == 0 ? new Value(other, shape, bytes, heap) : copy(flat().as(other, Direction.GATHER), shape); }
 
     public long asLong() { return single().asLongs()[0]; }
 
@@ -90,7 +90,7 @@ public record Value(Datatype type, Dims shape, byte[] bytes, List<byte[]> heap) 
         return array;
     }
 
-    private int count() { return (int) shape.elements(); }
+    private int count() { return bytes.length / type.size(); }
 
     private Value single() {
         if (count() != 1) { throw new H5Exception("the value has shape " + shape + ", not one element"); }

@@ -3,25 +3,30 @@ package org.h5collective.internal.tiling;
 import org.h5collective.model.Dims;
 
 /** Finds the tile of a flat position, and the position inside it. It holds the last answer. */
-final class Locator {
+public final class Locator {
     private final long[] shape;
     private final long[] chunk;
     private final long[] grid;
 
-    long tile;
-    int at;
+    private long tile;
+private int at;
+private long room;
 
-    /** How many elements from there on follow each other in both the dataset and the tile. */
-    long room;
-
-    Locator(Tiling tiling) {
+    public Locator(Tiling tiling) {
         Dims chunks = tiling.chunks();
         this.shape = chunks == null ? new long[] {tiling.shape().elements()} : tiling.shape().values();
         this.chunk = chunks == null ? new long[] {tiling.elements()} : chunks.values();
         this.grid = chunks == null ? shape : tiling.grid().values();
     }
 
-    void locate(long position) {
+    public long tile() { return tile; }
+
+public int at() { return at; }
+
+/** How many elements from there on follow each other in both the dataset and the tile. */
+public long room() { return room; }
+
+public void locate(long position) {
         long rest = position;
         long tiles = 1;
         long elements = 1;

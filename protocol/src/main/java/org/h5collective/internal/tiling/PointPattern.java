@@ -18,8 +18,8 @@ final class PointPattern implements Pattern {
         int[] unsorted = new int[count];
         for (int i = 0; i < count; i++) {
             locator.locate(positions.applyAsLong(i));
-            keys[i] = locator.tile;
-            unsorted[i] = locator.at;
+            keys[i] = locator.tile();
+            unsorted[i] = locator.at();
         }
         Groups groups = Groups.of(keys, count);
         this.tiles = groups.tiles();

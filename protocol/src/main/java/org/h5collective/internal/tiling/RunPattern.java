@@ -33,9 +33,9 @@ final class RunPattern implements Pattern {
             if (length / ROWS_FOR_BOXES >= row) {
                 FlatRange.cut(shape, start, start + length, (corner, count, position) -> slabs.add(new SlabPattern(tiling, Selection.box(corner, count), first + position - start)));
             } else {
-                for (long done = 0; done < length; done += locator.room) {
+                for (long done = 0; done < length; done += locator.room()) {
                     locator.locate(start + done);
-                    add(locator.tile, locator.at, Math.min(locator.room, length - done), first + done);
+                    add(locator.tile(), locator.at(), Math.min(locator.room(), length - done), first + done);
                 }
             }
             index += length;

@@ -17,10 +17,12 @@ public final class Pipeline implements AutoCloseable {
     private final Map<Integer, Zlib> zlibs = new HashMap<>();
     private @Nullable ZstdContexts zstd;
 
-    /** Refuses, by name, a filter that cannot be used in the given direction. */
+    public static boolean reads(Filter filter) { return WRITTEN.contains(filter.id()) || filter.id() == Filter.LZF_ID; }
+
+/** Refuses, by name, a filter that cannot be used in the given direction. */
     public static void requireSupported(List<Filter> filters, boolean writing) {
         for (Filter filter : filters) {
-            if (!WRITTEN.contains(filter.id()) && (writing || filter.id() != Filter.LZF_ID)) {
+            if (writing ? !WRITTEN.contains(filter.id()) : !reads(filter)) {
                 throw new H5Exception("h5collective cannot " + (writing ? "write" : "read") + " the filter " + filter);
             }
         }

@@ -1,0 +1,127 @@
+package org.h5collective.internal.format.catalog;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.h5collective.data.Schema;
+import org.h5collective.data.Value;
+import org.h5collective.internal.format.structure.DatatypeMessage;
+import org.h5collective.internal.format.structure.FillValueMessage;
+import org.h5collective.internal.format.structure.ObjectHeader;
+import org.h5collective.internal.format.structure.Out;
+import org.h5collective.model.Datatype;
+import org.h5collective.model.Dims;
+import org.h5collective.model.H5Exception;
+import org.h5collective.model.Names;
+import org.jspecify.annotations.Nullable;
+
+/** Changes to a catalog that are kept or undone together. No space is freed before they are kept. */
+public final class Edit {
+    private static final int MAX_ATTRIBUTES = 60_000;
+
+    private final Catalog catalog;
+    private final Deque<Runnable> undo = new ArrayDeque<>();
+    private final List<Attribute> replaced = new ArrayList<>();
+    private final Set<Node> unlinked = new LinkedHashSet<>();
+
+    public Edit(Catalog catalog) { this.catalog = catalog; }
+
+    /** The group at a path. It and the groups above it appear as needed. */
+    public Group group(String path) {
+        Group group = catalog.root();
+        for (String name : Names.parts(path)) {
+            Link link = group.link(name);
+            Node node = link == null ? link(group, name, new Group(catalog)) : catalog.follow(group, link);
+            if (!(node instanceof Group next)) {
+                throw new H5Exception(Names.child(group.path(), name) + " is a " + (node == null ? "link that leads nowhere" : node.kind()) + ", not a group");
+            }
+            group = next;
+        }
+        return group;
+    }
+
+    public Dataset dataset(String path, Schema schema) {
+        requireFits(DatatypeMessage.encode(schema.type()), "the type");
+        requireFits(FillValueMessage.encode(schema), "the fill value");
+        return link(path, new Dataset(catalog, schema));
+    }
+
+    public void namedType(String path, Datatype type) {
+        requireFits(DatatypeMessage.encode(type), "the type");
+        link(path, new NamedType(catalog, type));
+    }
+
+    /** Gives an object a name, or another one. */
+    public <N extends Node> N link(String path, N node) { return link(group(Names.parent(path)), Names.last(path), node); }
+
+    public void softLink(String path, String target) { add(group(Names.parent(path)), new Link(Names.last(path), null, target)); }
+
+    public void unlink(Group group, Link link) {
+        group.remove(link);
+        undo.push(() -> group.add(link));
+        if (link.node != null) { unlinked.add(link.node); }
+    }
+
+    /** Sets an attribute or, with no value, removes it. */
+    public void setAttribute(Node node, String name, @Nullable Value value) {
+        if (name.equals(Scales.DIMENSION_LIST) || name.equals(Scales.REFERENCE_LIST)) { throw new H5Exception("the attribute " + name + " belongs to dimension scales; name the dimensions instead"); }
+        if (value != null && node.attributes.size() >= MAX_ATTRIBUTES && !node.attributes.containsKey(name)) { throw new H5Exception("an object has at most " + MAX_ATTRIBUTES + " attributes"); }
+        Attribute attribute = value == null ? null : new Attribute(value);
+        if (attribute != null) { requireFits(attribute.encode(name), "the attribute " + name); }
+        Attribute old = set(node, name, attribute);
+        undo.push(() -> set(node, name, old));
+        if (old != null) { replaced.add(old); }
+    }
+
+    /** Changes the shape alone. Chunks that fall outside it are the caller's to remove. */
+    public void reshape(Dataset dataset, Dims shape) {
+        Schema old = dataset.schema;
+        dataset.schema = old.withShape(shape);
+        dataset.touch();
+        undo.push(() -> dataset.schema = old);
+    }
+
+    public void attach(Dataset.Attachment attachment) {
+        if (attachment.dataset().attachments.contains(attachment)) { return; }
+        if (attachment.scale().attachments.size() >= Scales.MAX_USES) {
+            throw new H5Exception("the dimension " + attachment.scale().path() + " has " + Scales.MAX_USES + " uses, the most that fit; give each group its own");
+        }
+        Scales.attach(attachment);
+        undo.push(() -> Scales.detach(attachment));
+    }
+
+    public void keep() {
+        replaced.forEach(catalog.collections::release);
+        unlinked.stream().filter(node -> !node.linked()).toList().forEach(Node::destroy);
+        undo.clear();
+    }
+
+    public void undo() {
+        while (!undo.isEmpty()) { undo.pop().run(); }
+    }
+
+    private <N extends Node> N link(Group group, String name, N node) {
+        add(group, new Link(name, node, null));
+        return node;
+    }
+
+    private void add(Group group, Link link) {
+        if (link.name.isEmpty() || group.link(link.name) != null) { throw new H5Exception("the name is taken"); }
+        group.add(link);
+        undo.push(() -> group.remove(link));
+    }
+
+    private static @Nullable Attribute set(Node node, String name, @Nullable Attribute attribute) {
+        node.touch();
+        return attribute == null ? node.attributes.remove(name) : node.attributes.put(name, attribute);
+    }
+
+    private static void requireFits(Out message, String what) {
+        if (message.size() > ObjectHeader.MAX_MESSAGE) {
+            throw new H5Exception(what + " is too large: it takes " + message.size() + " bytes of at most " + ObjectHeader.MAX_MESSAGE + "; store large values as a dataset");
+        }
+    }
+}

@@ -20,7 +20,9 @@ public record DatasetSpec(Dims shape, @Nullable Datatype type, @Nullable Dims ma
 
     public static DatasetSpec of(Datatype type, long... shape) { return of(shape).withType(type); }
 
-    public DatasetSpec withType(Datatype type) { return new DatasetSpec(shape, type, maxShape, chunks, filters, fill, dimensions); }
+    public DatasetSpec withShape(Dims other) { return new DatasetSpec(other, type, maxShape, chunks, filters, fill, dimensions); }
+
+public DatasetSpec withType(Datatype type) { return new DatasetSpec(shape, type, maxShape, chunks, filters, fill, dimensions); }
 
     /** How far each axis may grow; {@link Dims#UNLIMITED} for no limit. */
     public DatasetSpec withMaxShape(long... lengths) { return new DatasetSpec(shape, type, Dims.of(lengths), chunks, filters, fill, dimensions); }

@@ -22,4 +22,6 @@ public record Claim(String path, boolean read, List<Datatype> types, long values
      * @param shapes the shapes of a row in those that have values or, if none has, in the empty ones
      */
     public record Rows(boolean join, long values, long divisor, List<Dims> shapes) {}
+
+public static long gcd(long one, long other) { return other == 0 ? one : gcd(other, one % other); }
 }

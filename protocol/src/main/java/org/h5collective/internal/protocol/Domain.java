@@ -45,4 +45,7 @@ public record Domain(Overlap overlap, List<Target> targets, List<Task> tasks) {
 
     /** A chunk that a task has written. */
     public record Stored(int task, long address, int size) {}
+
+/** A domain either reads or writes. */
+public boolean reads() { return targets.get(0).purpose == Purpose.READ; }
 }

@@ -1,7 +1,12 @@
 package org.h5collective.internal.protocol;
 
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import org.h5collective.data.Schema;
 import org.h5collective.internal.memory.Direction;
 import org.h5collective.internal.memory.Elements;
 import org.h5collective.internal.tiling.Analysis;
@@ -10,7 +15,9 @@ import org.h5collective.internal.tiling.Placement;
 import org.h5collective.internal.tiling.RunSink;
 import org.h5collective.internal.tiling.Tiling;
 import org.h5collective.model.Datatype;
+import org.h5collective.model.Dims;
 import org.h5collective.model.H5Exception;
+import org.h5collective.model.Selection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +65,26 @@ public final class Offer {
         }
     }
 
-    public void withdraw(Runnable then) {
+    /** See {@link Exchange.Pieces#stored}. Only a box of a source file that lines up with the chunks can serve. */
+@Nullable Consumer<ByteBuffer> stored(Domain.Source source, Domain.Target target, long tile) {
+    Part part = parts.get(source.claim());
+    if (part.blocks.size() != 1 || !(part.values.get(0) instanceof StoredChunks file)) { return null; }
+    Schema schema = target.schema();
+    Selection selection = part.blocks.get(0).selection();
+    if (!((selection instanceof Selection.All ? Selection.Hyperslab.whole(schema.shape()) : selection) instanceof Selection.Hyperslab box)
+            || !box.equals(Selection.box(box.start().values(), box.count().values()))) { return null; }
+    Dims chunks = requireNonNull(schema.chunks());
+    long[] origin = target.tiling().origin(tile).values();
+    for (int axis = 0; axis < origin.length; axis++) {
+        long end = box.start().get(axis) + box.count().get(axis);
+        // What pads a source's edge chunk must never come into view.
+        if (origin[axis] + chunks.get(axis) > end && end != schema.maxShape().get(axis)) { return null; }
+        origin[axis] -= box.start().get(axis);
+    }
+    return file.stored(schema, Dims.of(origin), box.count());
+}
+
+public void withdraw(Runnable then) {
         synchronized (this) {
             whenFree = then;
             users++;

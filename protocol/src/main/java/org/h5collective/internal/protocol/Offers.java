@@ -1,8 +1,12 @@
 package org.h5collective.internal.protocol;
 
+import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.h5collective.internal.tiling.RunSink;
 import org.h5collective.model.H5Exception;
+import org.jspecify.annotations.Nullable;
 
 /** The open offers of all ranks of a node. Within a JVM this is the whole exchange: a piece is the caller's array. */
 public final class Offers implements Exchange {
@@ -22,9 +26,17 @@ public final class Offers implements Exchange {
 
     @Override
     public Pieces open(Domain domain) {
-        return (task, source, sink) -> {
-            Domain.Target target = domain.targets().get(task.target());
-            of(source).visit(source, target.schema().type(), target.tiling(), task.tile(), sink);
-        };
+        return new Pieces() {
+    @Override
+    public void visit(Domain.Task task, Domain.Source source, RunSink sink) {
+        Domain.Target target = domain.targets().get(task.target());
+        of(source).visit(source, target.schema().type(), target.tiling(), task.tile(), sink);
+    }
+
+    @Override
+    public @Nullable Consumer<ByteBuffer> stored(Domain.Task task) {
+        return task.sources().size() != 1 ? null : of(task.sources().get(0)).stored(task.sources().get(0), domain.targets().get(task.target()), task.tile());
+    }
+};
     }
 }

@@ -1,6 +1,7 @@
 package org.h5collective.internal.protocol;
 
 import java.util.List;
+import java.util.Locale;
 import org.h5collective.model.Overlap;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,10 @@ public sealed interface Request {
     /** How a file is opened. */
     enum Mode { CREATE, REPLACE, UPDATE, READ }
 
-    record Open(String path, Mode mode) implements Request {}
+    record Open(String path, Mode mode) implements Request {
+    @Override
+    public String toString() { return mode.name().toLowerCase(Locale.ROOT) + " " + path; }
+}
 
     /**
      * A rank's part of a collective or, if independent, all of it. Both lists may be empty.

@@ -6,7 +6,7 @@ public sealed interface ToNode extends Message {
      * Open the file if it is provably the coordinator's: it holds {@code proof} at {@code address}, and a file that
      * is only read also has this size and time of change.
      */
-    record Attach(FileId file, String path, boolean writing, long address, byte[] proof, String stamp) implements ToNode {}
+    record Attach(FileId file, String path, boolean writing, long base, long address, byte[] proof, String stamp) implements ToNode {}
 
     /** Make all that was written durable. */
     record Force(FileId file) implements ToNode {}

@@ -11,8 +11,18 @@ import org.h5collective.model.H5Exception;
 public final class Topology {
     public static final int MAX_RANKS = 1_000_000;
 
-    /** What one node brings. */
-    public record Host(String name, int ranks, int aggregators) {}
+    /**
+ * What one node brings.
+ *
+ * @param standby whether its aggregators work only on files that no other node can reach
+ */
+public record Host(String name, int ranks, int aggregators, boolean standby) {
+    /** The coordinator's node must be able to write a file alone, so it keeps an aggregator even if it wants none. */
+    public static Host of(int node, String name, int ranks, int aggregators) {
+        boolean standby = node == 0 && aggregators == 0;
+        return new Host(name, ranks, standby ? 1 : aggregators, standby);
+    }
+}
 
     private final List<Host> hosts;
     private final int[] firstRanks;
@@ -23,7 +33,7 @@ public final class Topology {
     public Topology(List<Host> hosts) {
         long ranks = hosts.stream().mapToLong(Host::ranks).sum();
         if (ranks < 1 || ranks > MAX_RANKS) { throw new H5Exception("a job has 1 to " + MAX_RANKS + " ranks, not " + ranks); }
-        if (hosts.stream().allMatch(host -> host.aggregators == 0)) { throw new H5Exception("a job needs at least one aggregator"); }
+        
         this.hosts = List.copyOf(hosts);
         this.firstRanks = starts(hosts, Host::ranks);
         this.firstAggregators = starts(hosts, Host::aggregators);

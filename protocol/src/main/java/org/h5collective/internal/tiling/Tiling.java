@@ -51,7 +51,15 @@ public record Tiling(Dims shape, @Nullable Dims chunks, int elements) {
     /** The elements in a tile's buffer. Edge chunks are full size; the last window is not. */
     public int length(long tile) { return chunks != null ? elements : (int) Math.min(elements, shape.elements() - tile * elements); }
 
-    /** The dataset coordinates of a position in a tile, for messages. */
+    /** How many elements of a chunk lie inside the shape. */
+public long inside(long tile) {
+    Dims origin = origin(tile);
+    long count = 1;
+    for (int axis = 0; axis < shape.axes(); axis++) { count *= Math.min(requireNonNull(chunks).get(axis), shape.get(axis) - origin.get(axis)); }
+    return count;
+}
+
+/** The dataset coordinates of a position in a tile, for messages. */
     public Dims coordinates(long tile, int position) {
         if (chunks == null) { return Dims.of(unravel(tile * elements + position, shape)); }
         long[] inside = unravel(position, chunks);

@@ -1,5 +1,7 @@
 package org.h5collective.internal.format.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -43,11 +45,7 @@ public final class Edit {
         return group;
     }
 
-    public Dataset dataset(String path, Schema schema) {
-        requireFits(DatatypeMessage.encode(schema.type()), "the type");
-        requireFits(FillValueMessage.encode(schema), "the fill value");
-        return link(path, new Dataset(catalog, schema));
-    }
+    public Dataset dataset(String path, Schema schema) { return link(path, new Dataset(catalog, checked(schema))); }
 
     public void namedType(String path, Datatype type) {
         requireFits(DatatypeMessage.encode(type), "the type");
@@ -65,7 +63,20 @@ public final class Edit {
         if (link.node != null) { unlinked.add(link.node); }
     }
 
-    /** Sets an attribute or, with no value, removes it. */
+    /** Puts a dataset of another schema in the place of one that holds no values, with its names, attributes and scales. */
+public Dataset replace(Dataset old, Schema schema) {
+    Dataset dataset = new Dataset(catalog, checked(schema));
+    for (Node.Parent parent : List.copyOf(old.parents)) {
+        unlink(parent.group(), requireNonNull(parent.group().link(parent.name())));
+        link(parent.group(), parent.name(), dataset);
+    }
+    old.attributes().forEach((name, value) -> setAttribute(dataset, name, value));
+    old.scales().forEach(scale -> attach(new Dataset.Attachment(dataset, scale.axis(), scale.scale())));
+    old.uses().forEach(use -> attach(new Dataset.Attachment(use.dataset(), use.axis(), dataset)));
+    return dataset;
+}
+
+/** Sets an attribute or, with no value, removes it. */
     public void setAttribute(Node node, String name, @Nullable Value value) {
         if (name.equals(Scales.DIMENSION_LIST) || name.equals(Scales.REFERENCE_LIST)) { throw new H5Exception("the attribute " + name + " belongs to dimension scales; name the dimensions instead"); }
         if (value != null && node.attributes.size() >= MAX_ATTRIBUTES && !node.attributes.containsKey(name)) { throw new H5Exception("an object has at most " + MAX_ATTRIBUTES + " attributes"); }
@@ -119,7 +130,13 @@ public final class Edit {
         return attribute == null ? node.attributes.remove(name) : node.attributes.put(name, attribute);
     }
 
-    private static void requireFits(Out message, String what) {
+    private static Schema checked(Schema schema) {
+    requireFits(DatatypeMessage.encode(schema.type()), "the type");
+    requireFits(FillValueMessage.encode(schema), "the fill value");
+    return schema;
+}
+
+private static void requireFits(Out message, String what) {
         if (message.size() > ObjectHeader.MAX_MESSAGE) {
             throw new H5Exception(what + " is too large: it takes " + message.size() + " bytes of at most " + ObjectHeader.MAX_MESSAGE + "; store large values as a dataset");
         }

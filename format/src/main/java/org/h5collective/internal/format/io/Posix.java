@@ -20,7 +20,7 @@ final class Posix implements AutoCloseable {
     private static final int MAP_SHARED = 1;
     private static final int MADV_DONTNEED = 4;
     private static final int START_WRITE_BACK = 2;
-    private static final int KEEP_SIZE = 1;
+    
 
     static { Native.register(Platform.C_LIBRARY_NAME); }
 
@@ -75,7 +75,7 @@ final class Posix implements AutoCloseable {
     }
 
     void preallocate(long address, long length) {
-        if (Platform.isLinux()) { Linux.fallocate(descriptor, KEEP_SIZE, address, length); }
+        if (Platform.isLinux()) { Linux.fallocate(descriptor, 0, address, length); }
     }
 
     long map(long length) throws IOException {

@@ -39,7 +39,7 @@ public interface Storage extends AutoCloseable {
     /** Whether several hosts may write different ranges at once. */
     default boolean coherent() throws IOException { return true; }
 
-    /** Says that a range is about to be written. */
+    /** Says that a range is about to be written. The file may grow to hold it. */
     default void reserve(long address, long length) throws IOException {}
 
     /** Writes raw data from a page-aligned buffer. With {@code streaming} it is not expected to be read soon. */

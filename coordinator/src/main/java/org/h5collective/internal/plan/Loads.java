@@ -1,0 +1,55 @@
+package org.h5collective.internal.plan;
+
+import java.util.BitSet;
+import org.h5collective.internal.protocol.Topology;
+
+/** The bytes given to each node so far, while one collective is planned. */
+final class Loads {
+    private final Topology topology;
+    private final BitSet writers;
+    private final boolean small;
+    private final double filteredPerAggregator;
+    private final long[] plain;
+    private final long[] filtered;
+    private int near = -1;
+    private long nearElements;
+    private int node = -1;
+    private long nodeElements;
+
+    /** @param small whether all goes to the first node, which saves round trips */
+    Loads(Topology topology, BitSet writers, long filteredBytes, boolean small) {
+        this.topology = topology;
+        this.writers = writers;
+        this.small = small;
+        this.filteredPerAggregator = (double) filteredBytes / writers.stream().map(writer -> topology.host(writer).aggregators()).sum();
+        this.plain = new long[topology.nodes()];
+        this.filtered = new long[topology.nodes()];
+    }
+
+    /** Counts a piece of the next tile. Pieces come in rank order, and so in the order of nodes. */
+    void holds(int rank, long elements) {
+        int holder = topology.nodeOfRank(rank);
+        nodeElements = holder == node ? nodeElements + elements : elements;
+        node = holder;
+        if (writers.get(node) && (nodeElements > nearElements || (nodeElements == nearElements && load(plain, node) + load(filtered, node) < load(plain, near) + load(filtered, near)))) {
+            near = node;
+            nearElements = nodeElements;
+        }
+    }
+
+    int choose(long bytes, boolean filters) {
+        long[] loads = filters ? filtered : plain;
+        int chosen = small ? writers.nextSetBit(0) : near;
+        if (chosen < 0 || (!small && filters && load(loads, chosen) >= filteredPerAggregator)) {
+            chosen = writers.nextSetBit(0);
+            for (int other = chosen; other >= 0; other = writers.nextSetBit(other + 1)) { chosen = load(loads, other) < load(loads, chosen) ? other : chosen; }
+        }
+        loads[chosen] += bytes;
+        near = -1;
+        node = -1;
+        nearElements = 0;
+        return chosen;
+    }
+
+    private double load(long[] loads, int of) { return (double) loads[of] / topology.host(of).aggregators(); }
+}

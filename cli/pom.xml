@@ -30,6 +30,13 @@
 
   <build>
     <plugins>
+      <!-- The jar joins its dependencies, so that one folder is the whole class path. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${project.build.directory}/lib</outputDirectory>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,12 @@ public class H5Exception extends RuntimeException {
         return new H5Exception(place + ": " + describe(cause), cause);
     }
 
-    /** One line about any failure, without wrappers and with Java's terse file errors spelled out. */
+    /** The same failure with a file's name in front, unless it starts with that already. */
+public static H5Exception in(Path file, Throwable cause) {
+    return describe(cause).startsWith(file + ":") ? new H5Exception(describe(cause), cause) : at(file.toString(), cause);
+}
+
+/** One line about any failure, without wrappers and with Java's terse file errors spelled out. */
     public static String describe(Throwable failure) {
         Throwable cause = failure.getCause();
         if (cause != null && (failure instanceof UncheckedIOException || failure instanceof CompletionException || failure instanceof ExecutionException)) {

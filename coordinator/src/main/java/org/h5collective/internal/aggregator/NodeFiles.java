@@ -80,9 +80,10 @@ public final class NodeFiles {
     }
 
     /** Stops all work of a node that has lost its job. */
-    public void detachAll() { files.keySet().forEach(this::detach); }
+public void detachAll() { files.keySet().forEach(this::detach); }
 
-    private void close(FileId id) throws IOException {
+    /** Waits until no aggregator touches a file, and lets go of it. */
+public void close(FileId id) throws IOException {
         Held held = files.remove(id);
         if (held != null) {
             CompletableFuture<Boolean> idle = new CompletableFuture<>();

@@ -2,7 +2,9 @@ package org.h5collective.internal.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
+import akka.actor.Cancellable;
 import akka.actor.typed.Behavior;
+import akka.actor.typed.PostStop;
 import akka.actor.typed.javadsl.Behaviors;
 import java.time.Duration;
 import java.util.Arrays;
@@ -56,12 +58,18 @@ public final class Coordinator {
     }
 
     public static Behavior<ToCoordinator> create(Services services) {
-        return Behaviors.withTimers(timers -> {
+        return Behaviors.setup(context -> {
             Coordinator coordinator = new Coordinator(services);
             Duration tick = Collections.min(List.of(Duration.ofSeconds(4), services.settings().slowRankWarning(), services.settings().deadline())).dividedBy(4);
-            timers.startTimerWithFixedDelay(new ToCoordinator.Resume(() -> coordinator.each(FileSession::tick)), tick);
+            // Not a timer of the actor, which would have the scheduler's own thread do the coordinator's work.
+Cancellable ticks = context.getSystem().scheduler().scheduleWithFixedDelay(tick, tick,
+        () -> services.post().toCoordinator(new ToCoordinator.Resume(() -> coordinator.each(FileSession::tick))), context.getSystem().executionContext());
             services.monitor().serve(coordinator::status);
-            return Behaviors.receiveMessage(coordinator::receive);
+            return Behaviors.receive(ToCoordinator.class).onAnyMessage(coordinator::receive).onSignal(PostStop.class, stop -> {
+    ticks.cancel();
+    coordinator.sessions.values().forEach(FileSession::abandon);
+    return Behaviors.same();
+}).build();
         });
     }
 

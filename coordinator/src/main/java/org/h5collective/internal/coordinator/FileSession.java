@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.h5collective.internal.aggregator.OpenFile;
-import org.h5collective.internal.format.catalog.Catalog;
 import org.h5collective.internal.memory.BufferPool;
 import org.h5collective.internal.plan.Contents;
 import org.h5collective.internal.plan.Planner;
@@ -53,7 +53,8 @@ final class FileSession {
     private @Nullable Dispatch dispatch;
     private Runnable afterDispatch = () -> {};
     private @Nullable String failure;
-    private boolean offloaded;
+    private CompletableFuture<?> io = CompletableFuture.completedFuture(true);
+private boolean offloaded;
     private boolean advancing;
     /** Whether the last commit is durable, after which nothing can fail the file. */
     private boolean finished;
@@ -138,7 +139,10 @@ final class FileSession {
         if (!offloaded) { close(); }
     }
 
-    Monitor.FileStatus status() {
+    /** Lets go of the file when the coordinator stops. It stands at its last commit. */
+void abandon() { io.whenCompleteAsync((unused, error) -> release(), services.blocking()); }
+
+Monitor.FileStatus status() {
         boolean waiting = phase == Phase.SURVEYING || (phase == Phase.IDLE && ranks.waiting());
         return new Monitor.FileStatus(path(), opener != null && opener.request() instanceof Request.Open open ? open.mode().name().toLowerCase(Locale.ROOT) : "", collectives, commits,
                 phase == Phase.IDLE && waiting ? "waiting" : phase.label(), stall.since().toString(), Topology.ranges(ranks.arrived()), waiting ? Topology.ranges(awaited()) : "",
@@ -292,7 +296,7 @@ final class FileSession {
     /** @param always runs if the work has succeeded, even if the file has failed meanwhile */
     private void offload(Blocking work, Runnable always, Runnable then) {
         offloaded = true;
-        services.blocking().execute(() -> {
+io = CompletableFuture.runAsync(() -> {
             Runnable outcome = always;
             try {
                 work.run();
@@ -300,7 +304,7 @@ final class FileSession {
                 LOG.debug("I/O failed", e);
                 outcome = () -> {
                     String reason = H5Exception.describe(e);
-                    failure = failure == null || reason.contains(Catalog.UNKNOWN_OUTCOME) ? (reason.startsWith(path() + ":") ? reason : path() + ": " + reason) : failure;
+                    failure = failure == null || reason.contains(Request.Commit.UNKNOWN_OUTCOME) ? (reason.startsWith(path() + ":") ? reason : path() + ": " + reason) : failure;
                     services.monitor().error(failure);
                 };
             }
@@ -309,21 +313,16 @@ final class FileSession {
                 offloaded = false;
                 if (!closed()) { result.run(); }
                 if (failure == null) { then.run(); } else { close(); }
-            });
-        });
+    });
+}, services.blocking());
     }
 
     private void close() {
         if (phase != Phase.CLOSED) { enter(Phase.CLOSING); }
         crew.detach(() -> services.blocking().execute(() -> {
-            HeldFile file = held;
-            try {
-                if (file != null) { file.storage().close(); }
-            } catch (IOException | RuntimeException e) {
-                LOG.warn("cannot close {}", Names.printable(path() + ": " + H5Exception.describe(e)));
-            }
-            resume(() -> {
-                if (file != null) { file.contents().close(); }
+            release();
+resume(() -> {
+    if (held != null) { held.contents().close(); }
                 held = null;
                 dispatch = null;
                 transfer = null;
@@ -332,8 +331,18 @@ final class FileSession {
         }));
     }
 
-    private void end() {
-        String outcome = offloaded && phase == Phase.COMMITTING ? failure + "; " + Catalog.UNKNOWN_OUTCOME : failure;
+    private void release() {
+    HeldFile file = held;
+    try {
+        services.files().close(id);
+        if (file != null) { file.storage().close(); }
+    } catch (IOException | RuntimeException e) {
+        LOG.warn("cannot close {}", Names.printable(path() + ": " + H5Exception.describe(e)));
+    }
+}
+
+private void end() {
+        String outcome = offloaded && phase == Phase.COMMITTING ? failure + "; " + Request.Commit.UNKNOWN_OUTCOME : failure;
         phase = Phase.CLOSED;
         ranks.drain().forEach(submit -> services.post().toWorker(submit.rank(), ToWorker.Answer.of(submit.id(), outcome)));
         shared.closed().accept(id);

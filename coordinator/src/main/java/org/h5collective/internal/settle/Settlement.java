@@ -86,7 +86,7 @@ public final class Settlement {
         nameDimensions(false);
         statements.each(Change.NameType.class, named -> edit.namedType(named.path(), named.type()));
         statements.each(Change.MakeLink.class, this::link);
-        statements.each(Change.AttachScale.class, attach -> edit.attach(new Dataset.Attachment(dataset(attach.path()), attach.axis(), dataset(attach.scale()))));
+        statements.each(Change.AttachScale.class, this::attach);
         statements.each(Change.Resize.class, resize -> resize(dataset(resize.path()), resize.shape()));
         statements.each(Change.SetAttribute.class, set -> edit.setAttribute(Objects.requireNonNullElseGet(catalog.find(set.path()), () -> edit.group(set.path())), set.name(), set.value()));
         return uses();
@@ -166,7 +166,14 @@ public final class Settlement {
         }
     }
 
-    private void resize(Dataset dataset, Dims shape) {
+    private void attach(Change.AttachScale attach) {
+    Dataset dataset = dataset(attach.path());
+    Dataset scale = dataset(attach.scale());
+    if (attach.axis() < 0 || attach.axis() >= dataset.schema().shape().axes() || dataset == scale) { throw new H5Exception("axis " + attach.axis() + " cannot have the scale " + attach.scale()); }
+    edit.attach(new Dataset.Attachment(dataset, attach.axis(), scale));
+}
+
+private void resize(Dataset dataset, Dims shape) {
         Schema schema = dataset.schema();
         if (shape.equals(schema.shape())) { return; }
         if (schema.chunks() == null) { throw new H5Exception("a contiguous dataset keeps its shape " + schema.shape() + " and cannot become " + shape + "; declare it with a maxShape"); }

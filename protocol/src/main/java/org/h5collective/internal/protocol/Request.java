@@ -23,7 +23,9 @@ public sealed interface Request {
     record Transfer(List<Change> changes, List<Claim> claims, Overlap overlap, boolean independent, @Nullable String refusal) implements Request {}
 
     /** A commit; with {@code last}, the rank is finished with the file. */
-    record Commit(boolean last) implements Request {}
+    record Commit(boolean last) implements Request {
+    public static final String UNKNOWN_OUTCOME = "the outcome of the commit is unknown: the file holds it whole or not at all";
+}
 
     record Describe(String path) implements Request {}
 }

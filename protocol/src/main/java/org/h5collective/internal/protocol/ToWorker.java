@@ -1,7 +1,6 @@
 package org.h5collective.internal.protocol;
 
 import java.util.List;
-import java.util.function.Consumer;
 import org.h5collective.data.ObjectInfo;
 import org.h5collective.internal.tiling.Tiling;
 import org.h5collective.model.Report;
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A worker's protocol. */
 public sealed interface ToWorker extends Message {
     /** A call by the rank's own code. It never leaves the JVM. */
-    record Call(FileId file, Request request, @Nullable Offer offer, Consumer<Answer> reply) implements ToWorker {}
+    record Call(FileId file, long id, Request request, @Nullable Offer offer) implements ToWorker {}
 
     /** The rank gives up on a file, after its earlier calls. */
     record GiveUp(FileId file, String reason) implements ToWorker {}
@@ -37,6 +36,5 @@ public sealed interface ToWorker extends Message {
         public static Answer describing(long request, @Nullable ObjectInfo info) { return new Answer(request, null, NO_ROWS, Report.EMPTY, info); }
     }
 
-    /** The coordinator is out of reach for good, so no answer will come. */
-    record Orphaned(String reason) implements ToWorker {}
+    
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All metadata of one file. */
 public final class Catalog {
-    public static final String UNKNOWN_OUTCOME = "the outcome of the commit is unknown: the file holds it whole or not at all";
+    
     private static final int MAX_SOFT_LINKS = 16;
 
     final List<Node> changed = new ArrayList<>();

@@ -10,6 +10,7 @@ import org.h5collective.internal.format.io.Storage;
 import org.h5collective.internal.format.structure.Extent;
 import org.h5collective.internal.format.structure.Out;
 import org.h5collective.internal.format.structure.Superblock;
+import org.h5collective.internal.protocol.Request;
 import org.h5collective.model.H5Exception;
 
 /**
@@ -55,7 +56,7 @@ final class Commit {
                 storage.force();
             }
         } catch (IOException e) {
-            throw storage.published() ? new IOException(H5Exception.describe(e) + "; " + Catalog.UNKNOWN_OUTCOME, e) : e;
+            throw storage.published() ? new IOException(H5Exception.describe(e) + "; " + Request.Commit.UNKNOWN_OUTCOME, e) : e;
         }
         catalog.space().committed();
     }

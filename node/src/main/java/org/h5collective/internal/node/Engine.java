@@ -1,0 +1,218 @@
+package org.h5collective.internal.node;
+
+import static java.util.Objects.requireNonNull;
+
+import akka.actor.typed.ActorSystem;
+import java.net.URI;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.h5collective.internal.aggregator.Aggregator;
+import org.h5collective.internal.aggregator.NodeFiles;
+import org.h5collective.internal.coordinator.Coordinator;
+import org.h5collective.internal.coordinator.Monitor;
+import org.h5collective.internal.coordinator.Services;
+import org.h5collective.internal.format.io.Disk;
+import org.h5collective.internal.memory.BufferPool;
+import org.h5collective.internal.protocol.Exchange;
+import org.h5collective.internal.protocol.Message;
+import org.h5collective.internal.protocol.Offers;
+import org.h5collective.internal.protocol.Post;
+import org.h5collective.internal.protocol.Settings;
+import org.h5collective.internal.protocol.ToAggregator;
+import org.h5collective.internal.protocol.ToCoordinator;
+import org.h5collective.internal.protocol.ToNode;
+import org.h5collective.internal.protocol.ToWorker;
+import org.h5collective.internal.protocol.Topology;
+import org.h5collective.internal.tiling.Analysis;
+import org.h5collective.internal.worker.Calls;
+import org.h5collective.internal.worker.Line;
+import org.h5collective.internal.worker.Worker;
+import org.h5collective.model.H5Exception;
+import org.h5collective.rank.RankCode;
+import org.jspecify.annotations.Nullable;
+
+/** One node of a job. It routes each message to an actor of its own or to another node. */
+public final class Engine implements Post, AutoCloseable {
+    /** Each is a thread. */
+    public static final int MAX_RANKS = 16_384;
+    private static final long STOP_SECONDS = 30;
+
+    private final Topology topology;
+    private final int node;
+    private final Peers peers;
+    private final Monitor monitor = new Monitor();
+    private final BufferPool buffers;
+    private final ExecutorService blocking = Executors.newCachedThreadPool(Threads.named("io"));
+    private final ExecutorService analysts = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), Threads.named("analyst"));
+    private final NodeFiles files;
+    private final List<Calls> calls;
+    private final List<Analysis> analyses;
+    private final Map<Integer, Run> runs = new HashMap<>();
+    private final BitSet gone = new BitSet();
+    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+    private final CompletableFuture<Optional<String>> served = new CompletableFuture<>();
+    private final Deque<Runnable> closers = new java.util.concurrent.ConcurrentLinkedDeque<>();
+    private final ReentrantLock running = new ReentrantLock();
+    private volatile @Nullable Actors actors;
+    private volatile @Nullable URI management;
+    private @Nullable String broken;
+    private int nextRun;
+
+    public Engine(ActorSystem<?> system, Settings settings, Topology topology, int node, Disk disk, Peers peers) {
+        Topology.Host host = topology.host(node);
+        Offers offers = new Offers();
+        this.topology = topology;
+        this.node = node;
+        this.peers = peers;
+        this.buffers = new BufferPool(settings.bufferBytes());
+        this.files = new NodeFiles(node, disk, this, blocking);
+        this.calls = IntStream.range(0, host.ranks()).mapToObj(i -> new Calls(topology.firstRank(node) + i, offers)).toList();
+        this.analyses = Stream.generate(Analysis::new).limit(host.ranks()).toList();
+        Exchange exchange = peers.exchange(offers);
+        this.actors = Actors.spawn(system, node == 0 ? Coordinator.create(new Services(topology, settings, this, disk, files, blocking, monitor)) : null,
+                IntStream.range(0, host.ranks()).mapToObj(i -> Worker.create(topology.firstRank(node) + i, calls.get(i), this, analysts)).toList(),
+                IntStream.range(0, host.aggregators()).mapToObj(i -> Aggregator.create(topology.firstAggregator(node) + i, this, files, exchange, buffers)).toList(),
+                reason -> fail(topology.describe(node) + " has failed: " + reason), () -> stopped.complete(true));
+        peers.start(this);
+    }
+
+    public Topology topology() { return topology; }
+
+    public int node() { return node; }
+
+    public Monitor monitor() { return monitor; }
+
+    public long bufferBytes() { return buffers.lentBytes(); }
+
+    public Optional<URI> management() { return Optional.ofNullable(management); }
+
+    public void managedAt(URI address) { management = address; }
+
+    /** Adds something to close after the engine, before all that was added earlier. */
+    public void onClose(Runnable closer) { closers.push(closer); }
+
+    /** Completes when this node has no more work: with a failure, or with none if the ranks' nodes have left. */
+    public CompletionStage<Optional<String>> served() { return served; }
+
+    public void run(RankCode code) {
+        if (!running.tryLock()) { throw new H5Exception("a job makes one run at a time"); }
+        int number = nextRun++;
+        try {
+            run(number).perform(IntStream.range(0, calls.size()).mapToObj(i -> {
+                int rank = topology.firstRank(node) + i;
+                return new Line(rank, topology.ranks(), number, calls.get(i), message -> toWorker(rank, message), analyses.get(i), blocking);
+            }).toList(), code);
+        } finally {
+            synchronized (this) { runs.remove(number); }
+            running.unlock();
+        }
+    }
+
+    public void serve() {
+        if (!calls.isEmpty()) { throw new H5Exception("this node has ranks, so it must run their code"); }
+        Optional<String> failure = served.join();
+synchronized (this) {
+    if (failure.isEmpty()) { failure = runs.values().stream().flatMap(run -> run.failure().stream()).findFirst(); }
+}
+        if (failure.isPresent()) { throw new H5Exception(failure.get()); }
+    }
+
+    @Override
+    public void toCoordinator(ToCoordinator message) { route(0, 0, message); }
+
+    @Override
+    public void toWorker(int rank, ToWorker message) { route(topology.nodeOfRank(rank), rank, message); }
+
+    @Override
+    public void toAggregator(int aggregator, ToAggregator message) { route(topology.nodeOfAggregator(aggregator), aggregator, message); }
+
+    @Override
+    public void toNode(int target, ToNode message) { route(target, 0, message); }
+
+    /** Hands a message to this node's rank or aggregator of that number, to its coordinator, or to the node itself. */
+    public void deliver(int index, Message message) {
+        Actors own = actors;
+        if (own == null) { return; }
+        if (message instanceof ToCoordinator about) {
+            requireNonNull(own.coordinator()).tell(about);
+        } else if (message instanceof ToWorker about) {
+            own.workers().get(index - topology.firstRank(node)).tell(about);
+        } else if (message instanceof ToAggregator about) {
+            own.aggregators().get(index - topology.firstAggregator(node)).tell(about);
+        } else if (message instanceof ToNode.Granted lease) {
+            files.grant(lease);
+        } else if (message instanceof ToNode.Attach order) {
+            files.attach(order);
+        } else if (message instanceof ToNode.Force order) {
+            files.force(order.file());
+        } else if (message instanceof ToNode.Detach order) {
+            files.detach(order.file());
+        } else if (message instanceof ToNode.RunFailed failed) {
+            run(failed.run()).fail(failed.failure());
+        } else if (message instanceof ToNode.RunEnded ended) {
+            run(ended.run()).end();
+        }
+    }
+
+    /** Takes the news that another node is gone, in good order or not. */
+    public void lost(int other, String reason, boolean orderly) {
+        boolean deserted;
+        synchronized (this) {
+            gone.set(other);
+            deserted = gone.stream().map(left -> topology.host(left).ranks()).sum() == topology.ranks();
+        }
+        String message = topology.describe(other) + " " + reason;
+        if (other == 0 ? orderly : node == 0 && deserted) { served.complete(orderly ? Optional.empty() : Optional.of(message)); }
+        if (other == 0) { fail(message); } else if (node == 0) { toCoordinator(new ToCoordinator.NodeLost(other, reason)); }
+    }
+
+    /** Ends this node's part in the job for good. */
+    public void fail(String reason) {
+        synchronized (this) {
+            if (broken != null) { return; }
+            broken = reason;
+            runs.values().forEach(run -> run.abort(reason));
+        }
+        files.detachAll();
+        calls.forEach(call -> call.cut(reason));
+        served.complete(Optional.of(reason));
+    }
+
+    @Override
+    public void close() {
+        Actors own = actors;
+        if (own == null) { return; }
+        served.complete(Optional.empty());
+        fail("the job is closed");
+        own.parent().tell(new Actors.Stop(null));
+        stopped.completeOnTimeout(false, STOP_SECONDS, TimeUnit.SECONDS).join();
+        actors = null;
+        closers.forEach(Runnable::run);
+        analysts.shutdown();
+        blocking.shutdown();
+        Threads.await(blocking, STOP_SECONDS);
+        buffers.close();
+    }
+
+    private void route(int target, int index, Message message) {
+        if (target == node) { deliver(index, message); } else { peers.send(target, index, message); }
+    }
+
+    private synchronized Run run(int number) {
+        Run run = runs.computeIfAbsent(number, unused -> new Run());
+        if (broken != null) { run.abort(broken); }
+        return run;
+    }
+}

@@ -44,9 +44,9 @@
         <scope>import</scope>
       </dependency>
       <dependency>
-        <groupId>io.netty</groupId>
-        <artifactId>netty-bom</artifactId>
-        <version>4.2.21.Final</version>
+        <groupId>com.typesafe.akka</groupId>
+        <artifactId>akka-http-bom_2.13</artifactId>
+        <version>10.2.10</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

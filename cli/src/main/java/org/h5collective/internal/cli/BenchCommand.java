@@ -11,11 +11,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import org.h5collective.Job;
 import org.h5collective.internal.bench.Workload;
 import org.h5collective.internal.format.catalog.Catalog;
+import org.h5collective.internal.format.catalog.Dataset;
+import org.h5collective.internal.format.catalog.Link;
+import org.h5collective.internal.format.catalog.Node;
 import org.h5collective.internal.format.io.LocalDisk;
 import org.h5collective.internal.format.io.MappedStorage;
+import org.h5collective.model.Datatype;
 import org.h5collective.model.H5Exception;
 import org.h5collective.rank.Access;
 import org.h5collective.rank.FileCode;
@@ -62,8 +65,8 @@ final class BenchCommand implements Callable<Integer> {
         options.atLeast(1, repeats, "--repeats");
         if (size < 0) { throw options.usage("--size cannot be negative"); }
         long n = size > 0 ? size : workload.size();
-        try (Job job = options.start(options.atLeast(1, ranks, "--ranks"))) {
-            if (job.node() == 0 && !force) { requireScratch(); }
+        if (!force && !LocalNodes.isChild()) { requireScratch(); }
+options.run(options.atLeast(1, ranks, "--ranks"), output, job -> {
             Map<Integer, FileCode> codes = new ConcurrentHashMap<>();
             Workload.Maker setUp = workload.setUp();
             if (setUp != null) { job.run(rank -> rank.replace(output, setUp.make(new Workload.Place(rank.number(), ranks, n)))); }
@@ -75,16 +78,13 @@ final class BenchCommand implements Callable<Integer> {
                 long start = System.nanoTime();
                 job.run(rank -> rank.open(output, setUp == null ? Access.CREATE : Access.READ, requireNonNull(codes.get(rank.number()))));
                 double seconds = (System.nanoTime() - start) / 1e9;
-                if (job.node() == 0) { print(n, repeat, seconds); }
-            }
-        }
-        return 0;
+                if (job.node() == 0) { print(n, repeat, seconds); } } }); return 0;
     }
 
     /** A benchmark deletes its file before each run, so it takes only one that holds nothing but a workload's names. */
     private void requireScratch() {
         try {
-            if (Files.exists(output) && Files.size(output) > 0 && !Catalog.read(new MappedStorage(output)).root().links().stream().allMatch(link -> link.name().matches("data|(step|v)\\d+"))) {
+            if (Files.exists(output) && Files.size(output) > 0 && !Catalog.read(new MappedStorage(output)).root().links().stream().allMatch(BenchCommand::isWorkload)) {
                 throw new H5Exception("it holds other data");
             }
         } catch (IOException | RuntimeException e) {
@@ -92,7 +92,12 @@ final class BenchCommand implements Callable<Integer> {
         }
     }
 
-    /** Like the peer, starts each run with no old file and nothing left for the disk to do. */
+    private static boolean isWorkload(Link link) {
+    Node node = link.node();
+    return node != null && node.attributes().isEmpty() && link.name().matches(node instanceof Dataset dataset && dataset.schema().type() instanceof Datatype.Real ? "data|v\\d+" : "step\\d+");
+}
+
+/** Like the peer, starts each run with no old file and nothing left for the disk to do. */
     private void clear() throws IOException {
         Path real = LocalDisk.resolve(output);
         if (Files.isRegularFile(real)) { Files.delete(real); }

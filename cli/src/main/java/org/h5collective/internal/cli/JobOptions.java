@@ -2,13 +2,17 @@ package org.h5collective.internal.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
 import org.h5collective.Job;
+import org.h5collective.internal.format.io.LocalDisk;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -16,16 +20,36 @@ import picocli.CommandLine.Spec;
 
 /** The options of all commands that start a job. */
 final class JobOptions {
+    private static final int MAX_LOCAL_NODES = 64;
+
+    /** What a command does with its job. */
+    interface Work { void run(Job job) throws IOException; }
+
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
 
-    @Option(names = "--aggregators", paramLabel = "N", description = "Aggregators on each node (default: two per core).")
-    private @Nullable Integer aggregators;
+    @Option(names = "--nodes", paramLabel = "N", description = "Start N JVMs on this host, as a cluster (default: 1).")
+    private int nodes = 1;
 
-    Job start(int ranks) {
-        Map<String, Object> values = new HashMap<>();
-        if (aggregators != null) { values.put("h5collective.aggregators", atLeast(1, aggregators, "--aggregators")); }
-        return Job.local(ranks, ConfigFactory.parseMap(values).withFallback(ConfigFactory.systemProperties()).withFallback(ConfigFactory.parseFile(Path.of(System.getProperty("h5collective-conf", "conf"), "application.conf").toFile())));
+    @Mixin
+    private EngineOptions engine = new EngineOptions();
+
+    /** Runs the work in this JVM, on local nodes, or as the node that the {@code node} command describes. */
+    void run(int ranks, Path output, Work work) throws IOException {
+        CommandSpec parent = requireNonNull(command).parent();
+        NodeCommand node = parent != null && parent.userObject() instanceof NodeCommand given ? given : null;
+        if (atLeast(1, nodes, "--nodes") > MAX_LOCAL_NODES) { throw usage("--nodes starts at most " + MAX_LOCAL_NODES + " JVMs on one host, not " + nodes); }
+        if (node != null && nodes > 1) { throw usage("under `node`, --nodes goes before the command"); }
+        Config settings = node == null ? engine.settings(null) : engine.given().withFallback(node.settings());
+        Path folder = node != null && !Files.isDirectory(output.toAbsolutePath().getParent()) ? Path.of(".") : requireNonNull(LocalDisk.resolve(output).getParent());
+        Config shared = ConfigFactory.parseMap(Map.of("job-ranks", ranks, "ranks", "share", "folder", folder.toString())).atPath("h5collective.cluster");
+        if (node == null && nodes > 1 && !LocalNodes.isChild()) {
+            try (LocalNodes others = new LocalNodes(nodes, requireNonNull(command).root().commandLine().getParseResult().originalArgs())) { run(others.join(shared.withFallback(settings)), work); }
+        } else if (LocalNodes.isChild()) {
+            run(Job.join(LocalNodes.adopt().withFallback(shared).withFallback(settings)), work);
+        } else {
+            run(node != null ? Job.join(settings.withFallback(shared)) : Job.local(ranks, settings), work);
+        }
     }
 
     int atLeast(int lowest, int value, String option) {
@@ -38,4 +62,11 @@ final class JobOptions {
     PrintWriter out() { return requireNonNull(command).commandLine().getOut(); }
 
     PrintWriter err() { return requireNonNull(command).commandLine().getErr(); }
+
+    private void run(Job started, Work work) throws IOException {
+        try (Job job = started) {
+            job.management().ifPresent(address -> err().println("h5collective: the job's page is at " + address));
+            work.run(job);
+        }
+    }
 }

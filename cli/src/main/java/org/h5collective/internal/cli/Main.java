@@ -14,7 +14,7 @@ import picocli.CommandLine.Command;
 
 /** The command. Exit codes: 0 done, 1 failed, 2 wrong usage. */
 @Command(name = "h5collective", description = "Parallel HDF5 without MPI.", mixinStandardHelpOptions = true, versionProvider = Main.Version.class, scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {WriteCommand.class, InspectCommand.class, BenchCommand.class})
+        subcommands = {WriteCommand.class, InspectCommand.class, BenchCommand.class, NodeCommand.class})
 public final class Main {
     private Main() {}
 
@@ -40,7 +40,7 @@ public final class Main {
     private static int report(Exception failure, PrintWriter err) {
         LoggerFactory.getLogger(Main.class).debug("the command failed", failure);
         List<String> lines = failure instanceof Problems problems ? problems.lines() : List.of(H5Exception.describe(failure));
-        lines.forEach(line -> err.println("h5collective: " + Names.printable(line)));
+        if (!LocalNodes.isChild()) { lines.forEach(line -> err.println("h5collective: " + Names.printable(line))); }
         return CommandLine.ExitCode.SOFTWARE;
     }
 

@@ -3,7 +3,6 @@ package org.h5collective.internal.cli;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.h5collective.Job;
 import org.h5collective.internal.format.source.DecodedChunks;
 import org.h5collective.internal.jobfile.JobFile;
 import org.h5collective.rank.Access;
@@ -34,11 +33,10 @@ final class WriteCommand implements Callable<Integer> {
         if (force && update) { throw options.usage("--force and --update exclude each other"); }
         try (DecodedChunks decoded = new DecodedChunks()) {
             JobFile plan = JobFile.read(jobFile, output, decoded);
-            try (Job job = options.start(plan.ranks())) {
+            options.run(plan.ranks(), output, job -> {
                 long start = System.nanoTime();
                 job.run(rank -> rank.open(output, update ? Access.UPDATE : force ? Access.REPLACE : Access.CREATE, file -> plan.perform(rank.number(), file)));
-                if (job.node() == 0) { options.err().println(Sizes.summary(output, job.written().bytes(), System.nanoTime() - start)); }
-            }
+                if (job.node() == 0) { options.err().println(Sizes.summary(output, job.written().bytes(), System.nanoTime() - start)); } });
         }
         return 0;
     }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -88,7 +87,12 @@ public final class Engine implements Post, AutoCloseable {
         peers.start(this);
     }
 
-    public Topology topology() { return topology; }
+    public static int checkedRanks(int ranks) {
+    if (ranks > MAX_RANKS) { throw new H5Exception("a JVM hosts at most " + MAX_RANKS + " ranks, not " + ranks + "; use more nodes"); }
+    return ranks;
+}
+
+public Topology topology() { return topology; }
 
     public int node() { return node; }
 
@@ -103,8 +107,7 @@ public final class Engine implements Post, AutoCloseable {
     /** Adds something to close after the engine, before all that was added earlier. */
     public void onClose(Runnable closer) { closers.push(closer); }
 
-    /** Completes when this node has no more work: with a failure, or with none if the ranks' nodes have left. */
-    public CompletionStage<Optional<String>> served() { return served; }
+    
 
     public void run(RankCode code) {
         if (!running.tryLock()) { throw new H5Exception("a job makes one run at a time"); }

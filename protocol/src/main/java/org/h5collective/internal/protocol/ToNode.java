@@ -17,7 +17,10 @@ public sealed interface ToNode extends Message {
     /** The answer to a lease. It bypasses the mailbox of the aggregator, which is waiting for it. */
     record Granted(FileId file, int aggregator, long address) implements ToNode {}
 
-    /** A rank has failed, so the others should stop. */
+    /** Another node is gone, so nothing should wait for it. */
+record Lost(int node) implements ToNode {}
+
+/** A rank has failed, so the others should stop. */
     record RunFailed(int run, String failure) implements ToNode {}
 
     /** All ranks have ended and all their files are closed. */

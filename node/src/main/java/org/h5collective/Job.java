@@ -61,7 +61,10 @@ public final class Job implements AutoCloseable {
     /** The sums over all collectives that have written. Only node 0 counts them. */
     public Report written() { return engine.monitor().written(); }
 
-    /** Where this node serves its HTTP endpoints, if it was asked to. */
+    /** How much of the latest collective is done, from 0 to 1. Only node 0 knows. */
+public double progress() { return engine.monitor().progress(); }
+
+/** Where this node serves its HTTP endpoints, if it was asked to. */
     public Optional<URI> management() { return engine.management(); }
 
     @Override

@@ -14,7 +14,7 @@ import picocli.CommandLine.Command;
 
 /** The command. Exit codes: 0 done, 1 failed, 2 wrong usage. */
 @Command(name = "h5collective", description = "Parallel HDF5 without MPI.", mixinStandardHelpOptions = true, versionProvider = Main.Version.class, scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {WriteCommand.class, InspectCommand.class, BenchCommand.class, NodeCommand.class})
+        subcommands = {WriteCommand.class, MergeCommand.class, InspectCommand.class, BenchCommand.class, NodeCommand.class})
 public final class Main {
     private Main() {}
 

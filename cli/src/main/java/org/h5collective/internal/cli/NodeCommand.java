@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "node", subcommands = {WriteCommand.class, BenchCommand.class},
+@Command(name = "node", subcommands = {WriteCommand.class, MergeCommand.class, BenchCommand.class},
         description = {"Runs one node of a cluster. With a command, the node hosts ranks of it; without one, it only does I/O.", "Under srun, the node's number, the count and the addresses come from Slurm."})
 final class NodeCommand implements Callable<Integer> {
     @Option(names = "--node", paramLabel = "K", description = "This node's number; node 0 coordinates.")

@@ -53,7 +53,15 @@ record Json(Path file, JsonNode node, @Nullable Json parent, Object key) {
         }
     }
 
-    /** Refuses a number that would silently become infinite. */
+    static Optional<JsonNode> parse(String text) {
+    try {
+        return Optional.of(MAPPER.reader().with(com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(text));
+    } catch (JsonProcessingException notJson) {
+        return Optional.empty();
+    }
+}
+
+/** Refuses a number that would silently become infinite. */
     private static final class Exact extends JsonParserDelegate {
         Exact(JsonParser parser) { super(parser); }
 

@@ -1,6 +1,7 @@
 package org.h5collective.internal.jobfile;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ import org.h5collective.model.H5Exception;
 import org.h5collective.model.Names;
 
 /** Values written out in a job file: a scalar or nested lists of numbers, strings, booleans or objects. */
-final class Literals {
+public final class Literals {
     private static final long EXACT_IN_DOUBLE = 1L << 53;
 
     private Literals() {}
@@ -30,7 +31,17 @@ final class Literals {
         return json.as(() -> column(leaves, real).shaped(shape.stream().mapToLong(Long::longValue).toArray()));
     }
 
-    static boolean hasFloat(JsonNode node) { return node.isFloatingPointNumber() || (node.isArray() && node.valueStream().anyMatch(Literals::hasFloat)); }
+    /**
+ * A value as typed on a command line: JSON, a list without its brackets, or else a string.
+ *
+ * @param text whether a string is wanted, so that only quotes and brackets are syntax
+ */
+public static Value typedIn(String typed, boolean text) {
+    JsonNode node = Json.parse(typed).or(() -> Json.parse("[" + typed + "]")).filter(parsed -> !typed.isBlank() && (!text || parsed.isTextual() || typed.startsWith("["))).orElse(null);
+    return node == null ? Value.of(typed) : Value.of(data(new Json(Path.of("the value"), node, null, ""), false));
+}
+
+static boolean hasFloat(JsonNode node) { return node.isFloatingPointNumber() || (node.isArray() && node.valueStream().anyMatch(Literals::hasFloat)); }
 
     private static void flatten(Json json, List<Long> shape, int depth, List<JsonNode> leaves) {
         if (depth == shape.size() ? json.node().isArray() : !json.node().isArray() || json.node().size() != shape.get(depth)) {

@@ -62,7 +62,9 @@ final class Dispatch {
 
     Effort effort() { return effort; }
 
-    int domains() { return plan.size(); }
+    double progress() { return 1 - (double) unfinished / plan.size(); }
+
+int domains() { return plan.size(); }
 
     Map<Integer, Integer> domainsByAggregator() {
         Map<Integer, Integer> counts = new TreeMap<>();

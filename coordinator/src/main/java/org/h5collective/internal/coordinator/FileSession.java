@@ -103,6 +103,7 @@ private boolean offloaded;
         } else if (message instanceof ToCoordinator.Done done && alive(done.aggregator())) {
             stall.progress();
             requireNonNull(dispatch).done(done);
+if (phase == Phase.MOVING) { services.monitor().progress(dispatch.progress()); }
             afterDispatch.run();
         }
     }

@@ -28,7 +28,8 @@ public final class Monitor {
     private final AtomicLong collectives = new AtomicLong();
     private final AtomicLong commits = new AtomicLong();
     private final AtomicLong commitNanos = new AtomicLong();
-    private volatile @Nullable String lastError;
+    private volatile double progress;
+private volatile @Nullable String lastError;
     private volatile Supplier<CompletionStage<List<FileStatus>>> files = () -> CompletableFuture.completedFuture(List.of());
 
     /** The sums over all collectives that wrote, and the flushes of all commits. */
@@ -50,7 +51,12 @@ public final class Monitor {
         if (reading) { read = read.plus(report); } else { written = written.plus(report); }
     }
 
-    void collective() { collectives.incrementAndGet(); }
+    /** The part of the latest collective's domains that is done. */
+public double progress() { return progress; }
+
+void progress(double fraction) { progress = fraction; }
+
+void collective() { collectives.incrementAndGet(); }
 
     void commit(long nanos) {
         commits.incrementAndGet();

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import org.h5collective.data.Schema;
 import org.h5collective.data.Value;
+import org.h5collective.internal.format.structure.AttributeMessage;
 import org.h5collective.internal.format.structure.DatatypeMessage;
 import org.h5collective.internal.format.structure.FillValueMessage;
 import org.h5collective.internal.format.structure.ObjectHeader;
@@ -78,16 +79,20 @@ public Dataset replace(Dataset old, Schema schema) {
 
 /** Sets an attribute or, with no value, removes it. */
     public void setAttribute(Node node, String name, @Nullable Value value) {
-        if (name.equals(Scales.DIMENSION_LIST) || name.equals(Scales.REFERENCE_LIST)) { throw new H5Exception("the attribute " + name + " belongs to dimension scales; name the dimensions instead"); }
+        
         if (value != null && node.attributes.size() >= MAX_ATTRIBUTES && !node.attributes.containsKey(name)) { throw new H5Exception("an object has at most " + MAX_ATTRIBUTES + " attributes"); }
-        Attribute attribute = value == null ? null : new Attribute(value);
-        if (attribute != null) { requireFits(attribute.encode(name), "the attribute " + name); }
-        Attribute old = set(node, name, attribute);
+        if (value != null) { requireStorable(name, value); }
+Attribute old = set(node, name, value == null ? null : new Attribute(value));
         undo.push(() -> set(node, name, old));
         if (old != null) { replaced.add(old); }
     }
 
-    /** Changes the shape alone. Chunks that fall outside it are the caller's to remove. */
+    public static void requireStorable(String name, Value value) {
+    if (name.equals(Scales.DIMENSION_LIST) || name.equals(Scales.REFERENCE_LIST)) { throw new H5Exception("the attribute " + name + " belongs to dimension scales; name the dimensions instead"); }
+    requireFits(AttributeMessage.of(name, value, value.bytes()).encode(), "the attribute " + name);
+}
+
+/** Changes the shape alone. Chunks that fall outside it are the caller's to remove. */
     public void reshape(Dataset dataset, Dims shape) {
         Schema old = dataset.schema;
         dataset.schema = old.withShape(shape);

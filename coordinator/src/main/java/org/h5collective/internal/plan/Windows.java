@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Windows {
     private static final int STRIPES_TO_ALIGN = 16;
     private static final int BULK = 256 << 10;
-    /** The strings behind a window take several times its size. */
+    /** A number that is aligned lies within one sector, so a crash leaves it old or new, and never half of each. */
+private static final int WIDEST_NUMBER = 16;
+/** The strings behind a window take several times its size. */
     private static final int VARIABLE_SHARE = 16;
 
     /** A dataset that got its space since the last commit. */
@@ -59,7 +61,7 @@ public final class Windows {
         // Pointers into the heap cannot be overwritten in place: a crash would leave them leading nowhere.
         if (old >= 0 && (fresh.containsKey(dataset) || !dataset.schema().type().variable())) { return null; }
         long untouched = space.end();
-        long address = space.allocate(bytes, alignment(bytes, settings));
+        long address = space.allocate(bytes, Math.max(alignment(bytes, settings), Math.min(WIDEST_NUMBER, Integer.lowestOneBit(dataset.schema().type().size()))));
         dataset.moveData(address);
         BitSet written = new BitSet();
         fresh.put(dataset, new Fresh(written, address >= untouched && dataset.schema().fill().blank()));

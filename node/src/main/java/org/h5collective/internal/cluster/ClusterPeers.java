@@ -71,11 +71,13 @@ public final class ClusterPeers implements Peers, AutoCloseable {
     @Override
     public void send(int node, int index, Message message) { send(node, new Envelope(index, message)); }
 
-    /** Says farewell, and waits a moment for the others to have heard all. */
+    @Override
+public void leave() { links.keySet().forEach(node -> send(node, new Envelope(0, null))); }
+
+/** Says farewell, and waits a moment for the others to have heard all. */
     @Override
     public synchronized void close() {
-        engine.complete(Optional.empty());
-        links.keySet().forEach(node -> send(node, new Envelope(0, null)));
+        if (engine.complete(Optional.empty())) { leave(); }
         try {
             for (Instant end = Instant.now().plus(FAREWELL); !links.values().stream().allMatch(ReliableLink::drained) && Instant.now().isBefore(end); ) { wait(5); }
         } catch (InterruptedException e) {

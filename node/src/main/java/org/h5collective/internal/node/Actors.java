@@ -28,14 +28,14 @@ record Actors(ActorRef<Actors.Stop> parent, @Nullable ActorRef<ToCoordinator> co
     record Stop(@Nullable String crashed) {}
 
     /** @param crashed takes the reason when an actor stops */
-    static Actors spawn(ActorSystem<?> system, @Nullable Behavior<ToCoordinator> coordinator, List<Behavior<ToWorker>> workers, List<Behavior<ToAggregator>> aggregators,
+    static Actors spawn(ActorSystem<?> system, @Nullable Behavior<ToCoordinator> coordinator, int firstRank, List<Behavior<ToWorker>> workers, int firstAggregator, List<Behavior<ToAggregator>> aggregators,
             Consumer<String> crashed, Runnable stopped) {
         CompletableFuture<Actors> started = new CompletableFuture<>();
         system.systemActorOf(Behaviors.<Stop>setup(context -> {
             try {
                 started.complete(new Actors(context.getSelf(), coordinator == null ? null : child(context, coordinator, "coordinator", LIGHT),
-                        IntStream.range(0, workers.size()).mapToObj(i -> child(context, workers.get(i), "worker-" + i, LIGHT)).toList(),
-                        IntStream.range(0, aggregators.size()).mapToObj(i -> child(context, aggregators.get(i), "aggregator-" + i, PINNED)).toList()));
+                        IntStream.range(0, workers.size()).mapToObj(i -> child(context, workers.get(i), "worker-" + (firstRank + i), LIGHT)).toList(),
+                        IntStream.range(0, aggregators.size()).mapToObj(i -> child(context, aggregators.get(i), "aggregator-" + (firstAggregator + i), PINNED)).toList()));
             } catch (RuntimeException e) {
                 started.completeExceptionally(e);
             }

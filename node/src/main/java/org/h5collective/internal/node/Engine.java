@@ -81,8 +81,8 @@ public final class Engine implements Post, AutoCloseable {
         this.analyses = Stream.generate(Analysis::new).limit(host.ranks()).toList();
         Exchange exchange = peers.exchange(offers);
         this.actors = Actors.spawn(system, node == 0 ? Coordinator.create(new Services(topology, settings, this, disk, files, blocking, monitor)) : null,
-                IntStream.range(0, host.ranks()).mapToObj(i -> Worker.create(topology.firstRank(node) + i, calls.get(i), this, analysts)).toList(),
-                IntStream.range(0, host.aggregators()).mapToObj(i -> Aggregator.create(topology.firstAggregator(node) + i, this, files, exchange, buffers)).toList(),
+                topology.firstRank(node), IntStream.range(0, host.ranks()).mapToObj(i -> Worker.create(topology.firstRank(node) + i, calls.get(i), this, analysts)).toList(),
+                topology.firstAggregator(node), IntStream.range(0, host.aggregators()).mapToObj(i -> Aggregator.create(topology.firstAggregator(node) + i, this, files, exchange, buffers)).toList(),
                 reason -> fail(topology.describe(node) + " has failed: " + reason), () -> stopped.complete(true));
         peers.start(this);
     }
@@ -191,6 +191,7 @@ synchronized (this) {
         files.detachAll();
         calls.forEach(call -> call.cut(reason));
         served.complete(Optional.of(reason));
+peers.leave();
     }
 
     @Override

@@ -23,4 +23,7 @@ public interface Peers {
 
     /** Starts handing the engine its messages, and the news of lost nodes. */
     default void start(Engine engine) {}
+
+/** Tells the others that this node has dropped out. */
+default void leave() {}
 }

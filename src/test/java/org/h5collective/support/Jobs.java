@@ -14,10 +14,13 @@ import org.h5collective.internal.format.io.Disk;
 import org.h5collective.internal.launch.Launch;
 import org.h5collective.internal.node.Engine;
 import org.h5collective.rank.RankCode;
+import org.slf4j.LoggerFactory;
 
 /** Jobs for tests, in one shared actor system, so that each starts in a millisecond. */
 public final class Jobs {
-    public static final ActorSystem<Void> SYSTEM = ActorSystem.create(Behaviors.empty(), "tests", ConfigFactory.load().getConfig("h5collective.system").withFallback(ConfigFactory.load()));
+    static { LoggerFactory.getILoggerFactory(); }
+
+public static final ActorSystem<Void> SYSTEM = ActorSystem.create(Behaviors.empty(), "tests", ConfigFactory.load().getConfig("h5collective.system").withFallback(ConfigFactory.load()));
 
     private Jobs() {}
 

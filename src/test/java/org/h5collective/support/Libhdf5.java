@@ -21,10 +21,10 @@ import static org.bytedeco.hdf5.global.hdf5.H5Fopen;
 import static org.bytedeco.hdf5.global.hdf5.H5Gget_info_by_name;
 import static org.bytedeco.hdf5.global.hdf5.H5Ldelete;
 import static org.bytedeco.hdf5.global.hdf5.H5Lexists;
-import static org.bytedeco.hdf5.global.hdf5.H5P_DATASET_CREATE;
+import static org.bytedeco.hdf5.global.hdf5.H5P_CLS_DATASET_CREATE_ID_g;
 import static org.bytedeco.hdf5.global.hdf5.H5P_DEFAULT;
-import static org.bytedeco.hdf5.global.hdf5.H5P_FILE_ACCESS;
-import static org.bytedeco.hdf5.global.hdf5.H5P_LINK_CREATE;
+import static org.bytedeco.hdf5.global.hdf5.H5P_CLS_FILE_ACCESS_ID_g;
+import static org.bytedeco.hdf5.global.hdf5.H5P_CLS_LINK_CREATE_ID_g;
 import static org.bytedeco.hdf5.global.hdf5.H5Pclose;
 import static org.bytedeco.hdf5.global.hdf5.H5Pcreate;
 import static org.bytedeco.hdf5.global.hdf5.H5Pset_chunk;
@@ -37,8 +37,8 @@ import static org.bytedeco.hdf5.global.hdf5.H5Sclose;
 import static org.bytedeco.hdf5.global.hdf5.H5Screate_simple;
 import static org.bytedeco.hdf5.global.hdf5.H5Sget_simple_extent_dims;
 import static org.bytedeco.hdf5.global.hdf5.H5T_COMPOUND;
-import static org.bytedeco.hdf5.global.hdf5.H5T_NATIVE_DOUBLE;
-import static org.bytedeco.hdf5.global.hdf5.H5T_NATIVE_INT;
+import static org.bytedeco.hdf5.global.hdf5.H5T_NATIVE_DOUBLE_g;
+import static org.bytedeco.hdf5.global.hdf5.H5T_NATIVE_INT_g;
 import static org.bytedeco.hdf5.global.hdf5.H5Tclose;
 import static org.bytedeco.hdf5.global.hdf5.H5Tcreate;
 import static org.bytedeco.hdf5.global.hdf5.H5Tget_size;
@@ -82,7 +82,7 @@ public final class Libhdf5 implements AutoCloseable {
 
     /** A new file, in the oldest format or in the latest. */
     public static Libhdf5 create(Path path, boolean latest) {
-        long access = H5Pcreate(H5P_FILE_ACCESS);
+        long access = H5Pcreate(H5P_CLS_FILE_ACCESS_ID_g());
         ok(H5Pset_libver_bounds(access, latest ? H5F_LIBVER_V114 : H5F_LIBVER_EARLIEST, H5F_LIBVER_V114));
         return new Libhdf5(H5Fcreate(path.toString(), 2, H5P_DEFAULT, access));
     }
@@ -102,7 +102,7 @@ public final class Libhdf5 implements AutoCloseable {
     public double[] values(String path) {
         double[] values = new double[(int) Dims.of(shape(path)).elements()];
         try (DoublePointer buffer = new DoublePointer(values.length + 1L)) {
-            ok(H5Dread(dataset(path), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer));
+            ok(H5Dread(dataset(path), H5T_NATIVE_DOUBLE_g(), H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer));
             buffer.get(values);
         }
         return values;
@@ -111,7 +111,7 @@ public final class Libhdf5 implements AutoCloseable {
     /** One numeric field of a compound. */
     public double[] field(String path, String name) {
         long type = held(H5Tcreate(H5T_COMPOUND, 8), id -> H5Tclose(id));
-        ok(H5Tinsert(type, name, 0, H5T_NATIVE_DOUBLE));
+        ok(H5Tinsert(type, name, 0, H5T_NATIVE_DOUBLE_g()));
         double[] values = new double[(int) Dims.of(shape(path)).elements()];
         try (DoublePointer buffer = new DoublePointer(values.length + 1L)) {
             ok(H5Dread(dataset(path), type, H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer));
@@ -132,7 +132,7 @@ public final class Libhdf5 implements AutoCloseable {
 
     public double number(String path, String name) {
         try (DoublePointer buffer = new DoublePointer(64)) {
-            ok(H5Aread(attribute(path, name), H5T_NATIVE_DOUBLE, buffer));
+            ok(H5Aread(attribute(path, name), H5T_NATIVE_DOUBLE_g(), buffer));
             return buffer.get();
         }
     }
@@ -149,21 +149,21 @@ public final class Libhdf5 implements AutoCloseable {
 
     /** Creates a dataset of int32; with chunks, one that is shuffled and deflated. */
     public void create(String path, long[] shape, long[] maxShape, long[] chunks) {
-        long creation = held(H5Pcreate(H5P_DATASET_CREATE), id -> H5Pclose(id));
-        long links = held(H5Pcreate(H5P_LINK_CREATE), id -> H5Pclose(id));
+        long creation = held(H5Pcreate(H5P_CLS_DATASET_CREATE_ID_g()), id -> H5Pclose(id));
+        long links = held(H5Pcreate(H5P_CLS_LINK_CREATE_ID_g()), id -> H5Pclose(id));
         ok(H5Pset_create_intermediate_group(links, 1));
         if (chunks != null) {
             ok(H5Pset_chunk(creation, chunks.length, chunks));
             ok(H5Pset_shuffle(creation));
             ok(H5Pset_deflate(creation, 4));
         }
-        held(H5Dcreate2(file, utf8(path), H5T_NATIVE_INT, held(H5Screate_simple(shape.length, shape, maxShape), id -> H5Sclose(id)), links, creation, H5P_DEFAULT), id -> H5Dclose(id));
+        held(H5Dcreate2(file, utf8(path), H5T_NATIVE_INT_g(), held(H5Screate_simple(shape.length, shape, maxShape), id -> H5Sclose(id)), links, creation, H5P_DEFAULT), id -> H5Dclose(id));
     }
 
     public void resize(String path, long... shape) { ok(H5Dset_extent(dataset(path), new LongPointer(shape))); }
 
     public void write(String path, double[] values) {
-        try (DoublePointer buffer = new DoublePointer(Arrays.copyOf(values, values.length + 1))) { ok(H5Dwrite(dataset(path), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer)); }
+        try (DoublePointer buffer = new DoublePointer(Arrays.copyOf(values, values.length + 1))) { ok(H5Dwrite(dataset(path), H5T_NATIVE_DOUBLE_g(), H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer)); }
     }
 
     public void delete(String path) { ok(H5Ldelete(file, utf8(path), H5P_DEFAULT)); }

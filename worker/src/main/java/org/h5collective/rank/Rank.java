@@ -37,7 +37,7 @@ public final class Rank {
             if (!rank.open.isEmpty()) { throw new H5Exception("it returned without calling finish() on " + rank.open.iterator().next().path()); }
         } catch (Throwable e) {
             failure = rank.describe(e);
-            thrown.accept(failure, e);
+            if (!(e instanceof CollectiveException)) { thrown.accept(failure, e); }
             for (SharedFile file : List.copyOf(rank.open)) { file.giveUp(failure); }
         }
         line.worker().accept(new ToWorker.End(line.run(), failure));

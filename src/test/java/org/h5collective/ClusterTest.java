@@ -46,15 +46,20 @@ class ClusterTest {
         path = folder.resolve("out.h5");
     }
 
-    private String node(int node, int nodes, int ranks) { return OtherJvm.node(node, nodes, ranks, port, folder); }
+    private String node(int node, int nodes, int ranks) {
+        return OtherJvm.node(node, nodes, ranks, port, folder);
+    }
 
     private void run(String settings, String script) {
-        try (Job job = Job.join(Jobs.settings(settings))) { job.run(OtherJvm.script(script, path, line -> {})); }
+        try (Job job = Job.join(Jobs.settings(settings))) {
+            job.run(OtherJvm.script(script, path, line -> {}));
+        }
     }
 
     @Test
     void emptyRanksAnIoNodeAndANodeThatDoesNotShareTheFolder(@TempDir Path elsewhere) throws Exception {
-        try (OtherJvm apart = new OtherJvm(OtherJvm.node(2, 3, 2, port, elsewhere), "uneven", path); OtherJvm io = new OtherJvm(node(1, 3, 0), "serve", path)) {
+        try (OtherJvm apart = new OtherJvm(OtherJvm.node(2, 3, 2, port, elsewhere), "uneven", path);
+                OtherJvm io = new OtherJvm(node(1, 3, 0), "serve", path)) {
             run(node(0, 3, 3), "uneven");
             assertThat(List.of(apart.process.waitFor(), io.process.waitFor())).containsOnly(0);
         }
@@ -64,7 +69,9 @@ class ClusterTest {
 
     @Test
     void aMillionBlocksAndTenThousandDatasetsFitNoFrameAndArriveAnyway() throws Exception {
-        try (OtherJvm other = new OtherJvm(node(1, 2, 1), "many", path)) { run(node(0, 2, 1), "many"); }
+        try (OtherJvm other = new OtherJvm(node(1, 2, 1), "many", path)) {
+            run(node(0, 2, 1), "many");
+        }
         try (Libhdf5 file = Libhdf5.read(path)) {
             assertThat(file.values("/d")).isEqualTo(Jobs.ramp(1_000_000, 0));
             assertThat(file.links("/many")).isEqualTo(10_000);
@@ -76,10 +83,14 @@ class ClusterTest {
     void aKilledNodeFailsTheSurvivorsWithItsRanksNamed() throws Exception {
         KillTest.begin(path);
         AtomicInteger commits = new AtomicInteger();
-        try (OtherJvm other = new OtherJvm(node(1, 2, 2), "endless", path); Job job = Job.join(Jobs.settings(node(0, 2, 1)))) {
+        try (OtherJvm other = new OtherJvm(node(1, 2, 2), "endless", path);
+                Job job = Job.join(Jobs.settings(node(0, 2, 1)))) {
             assertThatThrownBy(() -> job.run(OtherJvm.script("endless", path, line -> {
-                if (commits.incrementAndGet() == 3) { other.close(); }
-            }))).hasMessageContaining("node 1 (ranks 1-2)");
+                        if (commits.incrementAndGet() == 3) {
+                            other.close();
+                        }
+                    })))
+                    .hasMessageContaining("node 1 (ranks 1-2)");
         }
         KillTest.requireWhole(path, commits.get(), 3);
     }
@@ -87,10 +98,14 @@ class ClusterTest {
     @Test
     void tlsAdmitsTheJobsCertificateAndRefusesAnother() throws Exception {
         String ours = keyStore("ours");
-        try (OtherJvm stranger = new OtherJvm(node(1, 2, 9) + keyStore("theirs") + "cluster.join-timeout = 5 s", "uneven", path)) {
-            CompletableFuture<Job> joining = CompletableFuture.supplyAsync(() -> Job.join(Jobs.settings(node(0, 2, 3) + ours + "management.port = 0")), task -> new Thread(task).start());
+        try (OtherJvm stranger =
+                new OtherJvm(node(1, 2, 9) + keyStore("theirs") + "cluster.join-timeout = 5 s", "uneven", path)) {
+            CompletableFuture<Job> joining = CompletableFuture.supplyAsync(
+                    () -> Job.join(Jobs.settings(node(0, 2, 3) + ours + "management.port = 0")),
+                    task -> new Thread(task).start());
             assertThat(stranger.line()).contains("the seed nodes did not answer");
-            try (OtherJvm friend = new OtherJvm(node(1, 2, 1) + ours + "aggregators = 0", "uneven", path); Job job = joining.join()) {
+            try (OtherJvm friend = new OtherJvm(node(1, 2, 1) + ours + "aggregators = 0", "uneven", path);
+                    Job job = joining.join()) {
                 URI page = job.management().orElseThrow();
                 assertThat(status(page.resolve("/files"), "ours", true)).contains("200");
                 assertThat(status(page.resolve("/files"), "ours", false)).contains("403");
@@ -109,21 +124,44 @@ class ClusterTest {
                 file.append("/d", new int[] {1});
                 if (rank.number() == 1) {
                     JsonNode shown;
-                    do { shown = new ObjectMapper().readTree(get(page, "/files").body()).at("/files/0"); } while (!shown.get("awaited").asText().equals("1"));
-                    assertThat(List.of(shown.get("phase").asText(), shown.get("arrived").asText(), shown.at("/last/bytes").asText())).containsExactly("waiting", "0, 2", "12");
+                    do {
+                        shown = new ObjectMapper()
+                                .readTree(get(page, "/files").body())
+                                .at("/files/0");
+                    } while (!shown.get("awaited").asText().equals("1"));
+                    assertThat(List.of(
+                                    shown.get("phase").asText(),
+                                    shown.get("arrived").asText(),
+                                    shown.at("/last/bytes").asText()))
+                            .containsExactly("waiting", "0, 2", "12");
                 }
             }));
-            assertThat(get(page, "/metrics").body()).contains("h5collective_exchanged_bytes_total{direction=\"write\"} 12.0", "h5collective_phase_seconds_total{phase=\"commit\"}", "h5collective_buffer_bytes 0.0");
+            assertThat(get(page, "/metrics").body())
+                    .contains(
+                            "h5collective_exchanged_bytes_total{direction=\"write\"} 12.0",
+                            "h5collective_phase_seconds_total{phase=\"commit\"}",
+                            "h5collective_buffer_bytes 0.0");
             assertThat(get(page, "/cluster/members").body()).contains("\"Up\"");
-            assertThat(Stream.of("/", "/page.js", "/alive", "/ready").map(route -> get(page, route).statusCode())).containsOnly(200);
-            assertThat(HttpClient.newHttpClient().send(HttpRequest.newBuilder(page.resolve("/cluster/members/x")).DELETE().build(), HttpResponse.BodyHandlers.ofString()).statusCode()).isEqualTo(405);
+            assertThat(Stream.of("/", "/page.js", "/alive", "/ready")
+                            .map(route -> get(page, route).statusCode()))
+                    .containsOnly(200);
+            assertThat(HttpClient.newHttpClient()
+                            .send(
+                                    HttpRequest.newBuilder(page.resolve("/cluster/members/x"))
+                                            .DELETE()
+                                            .build(),
+                                    HttpResponse.BodyHandlers.ofString())
+                            .statusCode())
+                    .isEqualTo(405);
         }
     }
 
     @Test
     void aNodeStaysOnLoopbackAndInItsFolder(@TempDir Path elsewhere) throws IOException {
-        assertThatThrownBy(() -> Job.join(Jobs.settings("cluster.host = \"0.0.0.0\""))).hasMessageContaining("needs mutual TLS");
-        assertThatThrownBy(() -> Job.local(1, Jobs.settings("management { host = \"0.0.0.0\", port = 0 }"))).hasMessageContaining("needs mutual TLS");
+        assertThatThrownBy(() -> Job.join(Jobs.settings("cluster.host = \"0.0.0.0\"")))
+                .hasMessageContaining("needs mutual TLS");
+        assertThatThrownBy(() -> Job.local(1, Jobs.settings("management { host = \"0.0.0.0\", port = 0 }")))
+                .hasMessageContaining("needs mutual TLS");
         Files.createSymbolicLink(path, elsewhere.resolve("out.h5"));
         assertThatThrownBy(() -> run(node(0, 1, 1), "uneven")).hasMessageContaining("writes only under");
         assertThat(elsewhere).isEmptyDirectory();
@@ -131,10 +169,25 @@ class ClusterTest {
 
     @Test
     void theCommandStartsNodesAndLeavesNoneBehind() throws Exception {
-        Process command = OtherJvm.java(Main.class, "write", "../../examples/uneven-ranks.json", "-o", path.toString(), "--nodes", "2").redirectErrorStream(true).start();
+        Process command = OtherJvm.java(
+                        Main.class, "write", "../../examples/uneven-ranks.json", "-o", path.toString(), "--nodes", "2")
+                .redirectErrorStream(true)
+                .start();
         assertThat(new String(command.getInputStream().readAllBytes(), UTF_8)).contains("wrote 112 B");
         assertThat(command.waitFor()).isZero();
-        Process killed = OtherJvm.java(Main.class, "bench", "append", "-o", folder.resolve("b.h5").toString(), "--nodes", "2", "--size", "1", "--repeats", "100000").start();
+        Process killed = OtherJvm.java(
+                        Main.class,
+                        "bench",
+                        "append",
+                        "-o",
+                        folder.resolve("b.h5").toString(),
+                        "--nodes",
+                        "2",
+                        "--size",
+                        "1",
+                        "--repeats",
+                        "100000")
+                .start();
         assertThat(killed.inputReader(UTF_8).readLine()).contains("cold");
         List<ProcessHandle> children = killed.children().toList();
         killed.toHandle().destroyForcibly();
@@ -145,7 +198,21 @@ class ClusterTest {
 
     private String keyStore(String name) throws Exception {
         Path file = folder.resolve(name + ".p12");
-        assertThat(new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-genkeypair", "-keyalg", "EC", "-dname", "CN=h5collective", "-keystore", file.toString(), "-storepass", "h5collective").start().waitFor()).isZero();
+        assertThat(new ProcessBuilder(
+                                Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                        .toString(),
+                                "-genkeypair",
+                                "-keyalg",
+                                "EC",
+                                "-dname",
+                                "CN=h5collective",
+                                "-keystore",
+                                file.toString(),
+                                "-storepass",
+                                "h5collective")
+                        .start()
+                        .waitFor())
+                .isZero();
         return "tls.key-store = \"" + file + "\"\n";
     }
 
@@ -159,10 +226,15 @@ class ClusterTest {
         SSLContext tls = SSLContext.getInstance("TLS");
         tls.init(certified ? own.getKeyManagers() : null, trusted.getTrustManagers(), null);
         try (Socket socket = tls.getSocketFactory().createSocket(uri.getHost(), uri.getPort())) {
-            socket.getOutputStream().write(("GET " + uri.getPath() + " HTTP/1.1\r\nHost: localhost\r\n\r\n").getBytes(US_ASCII));
+            socket.getOutputStream()
+                    .write(("GET " + uri.getPath() + " HTTP/1.1\r\nHost: localhost\r\n\r\n").getBytes(US_ASCII));
             return new String(socket.getInputStream().readNBytes(12), US_ASCII);
         }
     }
 
-    private static HttpResponse<String> get(URI page, String route) { return HttpClient.newHttpClient().sendAsync(HttpRequest.newBuilder(page.resolve(route)).build(), HttpResponse.BodyHandlers.ofString()).join(); }
+    private static HttpResponse<String> get(URI page, String route) {
+        return HttpClient.newHttpClient()
+                .sendAsync(HttpRequest.newBuilder(page.resolve(route)).build(), HttpResponse.BodyHandlers.ofString())
+                .join();
+    }
 }

@@ -32,9 +32,14 @@ class CrashTest {
             SplittableRandom random = new SplittableRandom(seed);
             RandomJob job = new RandomJob(seed, 10, 60);
             SimulatedDisk disk = new SimulatedDisk(seed);
-            Jobs.run(job.ranks, Jobs.tiny(random), disk, rank -> job.perform(rank, Path.of("simulated.h5"), disk::acknowledge));
+            Jobs.run(
+                    job.ranks,
+                    Jobs.tiny(random),
+                    disk,
+                    rank -> job.perform(rank, Path.of("simulated.h5"), disk::acknowledge));
             for (int events = 1; events <= disk.journal.size(); events++) {
-                if (disk.journal.get(events - 1).kind() != SimulatedDisk.Kind.ACKNOWLEDGE || events == disk.journal.size()) {
+                if (disk.journal.get(events - 1).kind() != SimulatedDisk.Kind.ACKNOWLEDGE
+                        || events == disk.journal.size()) {
                     requireCommit(job, disk, events, random);
                     crashes.incrementAndGet();
                 }
@@ -54,14 +59,22 @@ class CrashTest {
             SimulatedDisk disk = new SimulatedDisk(seed);
             int failing = random.nextInt(trial.operations());
             disk.failAt(failing, random.nextBoolean());
-            Throwable failure = catchThrowable(() -> Jobs.run(job.ranks, settings, disk, rank -> job.perform(rank, Path.of("simulated.h5"), disk::acknowledge)));
-            if (disk.operations() > failing) { assertThat(failure).isInstanceOf(H5Exception.class).hasMessageMatching(".*(No space left|Input/output error).*"); } else { assertThat(failure).isNull(); }
+            Throwable failure = catchThrowable(() -> Jobs.run(
+                    job.ranks, settings, disk, rank -> job.perform(rank, Path.of("simulated.h5"), disk::acknowledge)));
+            if (disk.operations() > failing) {
+                assertThat(failure)
+                        .isInstanceOf(H5Exception.class)
+                        .hasMessageMatching(".*(No space left|Input/output error).*");
+            } else {
+                assertThat(failure).isNull();
+            }
             assertThat(disk.openHandles()).isZero();
             requireCommit(job, disk, disk.journal.size(), random);
         });
     }
 
-    private void requireCommit(RandomJob job, SimulatedDisk disk, int events, SplittableRandom random) throws IOException {
+    private void requireCommit(RandomJob job, SimulatedDisk disk, int events, SplittableRandom random)
+            throws IOException {
         byte[] image = disk.afterCrash(events, random);
         int acknowledged = disk.acknowledged(events);
         if (image == null) {
@@ -71,7 +84,9 @@ class CrashTest {
         Path path = Files.write(folder.resolve("crashed.h5"), image);
         Model state = Survivors.requireCommit(job, path, acknowledged);
         List<Model> later = job.states.subList(Math.max(0, acknowledged), job.nextCommit(acknowledged) + 1);
-        if (random.nextBoolean()) { state = state.rework(path, random); }
+        if (random.nextBoolean()) {
+            state = state.rework(path, random);
+        }
         Jobs.run(2, rank -> rank.update(path, file -> file.append("/later", Jobs.ramp(100, 100.0 * rank.number()))));
         state.check(path, later);
         assertThat(Libhdf5.values(path, "/later")).isEqualTo(Jobs.ramp(200, 0));

@@ -31,20 +31,27 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What crosses between nodes, and who writes. */
 class ExchangeTest {
-    private static final List<Topology.Host> TWO = List.of(Topology.Host.of(0, "a", 1, 1), Topology.Host.of(1, "b", 1, 1));
+    private static final List<Topology.Host> TWO =
+            List.of(Topology.Host.of(0, "a", 1, 1), Topology.Host.of(1, "b", 1, 1));
     private static final int LARGE = 1 << 20;
 
     @TempDir
     Path folder;
 
-    private Path path() { return folder.resolve("out.h5"); }
+    private Path path() {
+        return folder.resolve("out.h5");
+    }
 
-    private static SimulatedCluster cluster(List<Topology.Host> hosts) throws IOException { return new SimulatedCluster(0, 0, Jobs.settings(""), hosts, node -> new LocalDisk(true)); }
+    private static SimulatedCluster cluster(List<Topology.Host> hosts) throws IOException {
+        return new SimulatedCluster(0, 0, Jobs.settings(""), hosts, node -> new LocalDisk(true));
+    }
 
     @Test
     void bytesNearTheirAggregatorNeverTouchTheNetwork() throws IOException {
         try (SimulatedCluster cluster = cluster(TWO)) {
-            assertThat(cluster.run(rank -> rank.create(path(), file -> file.join("/d", Jobs.ramp(LARGE, (double) LARGE * rank.number()))))).containsOnlyNulls();
+            assertThat(cluster.run(rank -> rank.create(
+                            path(), file -> file.join("/d", Jobs.ramp(LARGE, (double) LARGE * rank.number())))))
+                    .containsOnlyNulls();
             assertThat(cluster.traffic()).isZero();
         }
         assertThat(Libhdf5.values(path(), "/d")).isEqualTo(Jobs.ramp(2 * LARGE, 0));
@@ -53,8 +60,17 @@ class ExchangeTest {
     @Test
     void aNodeWithoutDataTakesItsShareOfCompression() throws IOException {
         try (SimulatedCluster cluster = cluster(TWO)) {
-            assertThat(cluster.run(rank -> rank.create(path(), file -> file.collective().declare("/d", DatasetSpec.of(0).withChunks(LARGE / 16).withFilters(Filter.gzip(1)))
-                    .join("/d", Jobs.ramp(LARGE * rank.number(), 0)).run()))).containsOnlyNulls();
+            assertThat(cluster.run(rank -> rank.create(
+                            path(),
+                            file -> file.collective()
+                                    .declare(
+                                            "/d",
+                                            DatasetSpec.of(0)
+                                                    .withChunks(LARGE / 16)
+                                                    .withFilters(Filter.gzip(1)))
+                                    .join("/d", Jobs.ramp(LARGE * rank.number(), 0))
+                                    .run())))
+                    .containsOnlyNulls();
             assertThat(cluster.traffic()).isBetween(4L * LARGE, 5L * LARGE);
         }
         assertThat(Libhdf5.values(path(), "/d")).isEqualTo(Jobs.ramp(LARGE, 0));
@@ -63,37 +79,58 @@ class ExchangeTest {
     @Test
     void aDecompositionOfManyVariablesIsSentOnce() throws IOException {
         long[] points = LongStream.range(0, 10_000).map(i -> 9_999 - i).toArray();
-        try (SimulatedCluster cluster = cluster(List.of(Topology.Host.of(0, "a", 0, 1), Topology.Host.of(1, "b", 1, 0)))) {
+        try (SimulatedCluster cluster =
+                cluster(List.of(Topology.Host.of(0, "a", 0, 1), Topology.Host.of(1, "b", 1, 0)))) {
             assertThat(cluster.run(rank -> rank.create(path(), file -> {
-                Selection selection = Selection.points(1, points);
-                IntStream.range(0, 50).forEach(i -> file.collective().declare("/v" + i, DatasetSpec.of(points.length)).write("/v" + i, selection, new byte[points.length]).run());
-            }))).containsOnlyNulls();
+                        Selection selection = Selection.points(1, points);
+                        IntStream.range(0, 50)
+                                .forEach(i -> file.collective()
+                                        .declare("/v" + i, DatasetSpec.of(points.length))
+                                        .write("/v" + i, selection, new byte[points.length])
+                                        .run());
+                    })))
+                    .containsOnlyNulls();
             assertThat(cluster.traffic()).isBetween(540_000L, 560_000L);
         }
     }
 
     @Test
     void stringsAndTheirErrorsCrossBothWays() throws IOException {
-        String[] texts = IntStream.range(0, 40_000).mapToObj(i -> "é".repeat(i % 9) + i).toArray(String[]::new);
-        try (SimulatedCluster cluster = cluster(List.of(Topology.Host.of(0, "a", 0, 1), Topology.Host.of(1, "b", 1, 0)))) {
+        String[] texts =
+                IntStream.range(0, 40_000).mapToObj(i -> "é".repeat(i % 9) + i).toArray(String[]::new);
+        try (SimulatedCluster cluster =
+                cluster(List.of(Topology.Host.of(0, "a", 0, 1), Topology.Host.of(1, "b", 1, 0)))) {
             assertThat(cluster.run(rank -> rank.create(path(), file -> {
-                String[] found = new String[texts.length];
-                file.collective().join("/s", texts).join("/n", Jobs.ramp(LARGE, 0)).run();
-                assertThatThrownBy(() -> file.read("/n", Selection.all(), new byte[LARGE])).hasMessageContaining("rank 0, /n: the value");
-                file.read("/s", Selection.all(), found);
-                assertThat(found).isEqualTo(texts);
-            }))).containsOnlyNulls();
+                        String[] found = new String[texts.length];
+                        file.collective()
+                                .join("/s", texts)
+                                .join("/n", Jobs.ramp(LARGE, 0))
+                                .run();
+                        assertThatThrownBy(() -> file.read("/n", Selection.all(), new byte[LARGE]))
+                                .hasMessageContaining("rank 0, /n: the value");
+                        file.read("/s", Selection.all(), found);
+                        assertThat(found).isEqualTo(texts);
+                    })))
+                    .containsOnlyNulls();
         }
-        try (Libhdf5 file = Libhdf5.read(path())) { assertThat(file.strings("/s")).isEqualTo(List.of(texts)); }
+        try (Libhdf5 file = Libhdf5.read(path())) {
+            assertThat(file.strings("/s")).isEqualTo(List.of(texts));
+        }
     }
 
     @Test
     void aNodeThatSeesAnotherFileAtThePathWritesNothingToIt() throws IOException {
         Path stranger = Files.write(folder.resolve("stranger"), new byte[4096]);
         Disk real = new LocalDisk(false);
-        Disk elsewhere = (Disk) java.lang.reflect.Proxy.newProxyInstance(Disk.class.getClassLoader(), new Class<?>[] {Disk.class}, (proxy, method, arguments) -> real.attach(stranger, true));
-        try (SimulatedCluster cluster = new SimulatedCluster(0, 0, Jobs.settings(""), TWO, node -> node == 0 ? real : elsewhere)) {
-            assertThat(cluster.run(rank -> rank.create(path(), file -> file.join("/d", Jobs.ramp(LARGE, (double) LARGE * rank.number()))))).containsOnlyNulls();
+        Disk elsewhere = (Disk) java.lang.reflect.Proxy.newProxyInstance(
+                Disk.class.getClassLoader(),
+                new Class<?>[] {Disk.class},
+                (proxy, method, arguments) -> real.attach(stranger, true));
+        try (SimulatedCluster cluster =
+                new SimulatedCluster(0, 0, Jobs.settings(""), TWO, node -> node == 0 ? real : elsewhere)) {
+            assertThat(cluster.run(rank -> rank.create(
+                            path(), file -> file.join("/d", Jobs.ramp(LARGE, (double) LARGE * rank.number())))))
+                    .containsOnlyNulls();
         }
         assertThat(Libhdf5.values(path(), "/d")).isEqualTo(Jobs.ramp(2 * LARGE, 0));
         assertThat(stranger).hasBinaryContent(new byte[4096]);
@@ -101,10 +138,21 @@ class ExchangeTest {
 
     @Test
     void theChunksOfALostIoNodeGoToTheOthers() throws IOException {
-        try (SimulatedCluster cluster = cluster(List.of(Topology.Host.of(0, "a", 1, 1), Topology.Host.of(1, "b", 0, 1)))) {
+        try (SimulatedCluster cluster =
+                cluster(List.of(Topology.Host.of(0, "a", 1, 1), Topology.Host.of(1, "b", 0, 1)))) {
             // The attach, its answer, and then the first domains.
-            cluster.onMessage(count -> IntStream.of(1).filter(node -> count == 7).forEach(cluster::cutOff));
-            assertThat(cluster.run(rank -> rank.create(path(), file -> file.collective().declare("/d", DatasetSpec.of(0).withChunks(LARGE / 64).withFilters(Filter.gzip(1))).join("/d", Jobs.ramp(LARGE, 0)).run())))
+            cluster.onMessage(
+                    count -> IntStream.of(1).filter(node -> count == 7).forEach(cluster::cutOff));
+            assertThat(cluster.run(rank -> rank.create(
+                            path(),
+                            file -> file.collective()
+                                    .declare(
+                                            "/d",
+                                            DatasetSpec.of(0)
+                                                    .withChunks(LARGE / 64)
+                                                    .withFilters(Filter.gzip(1)))
+                                    .join("/d", Jobs.ramp(LARGE, 0))
+                                    .run())))
                     .containsExactly(null, "node 0 (rank 0) is cut off");
         }
         assertThat(Libhdf5.values(path(), "/d")).isEqualTo(Jobs.ramp(LARGE, 0));
@@ -114,11 +162,17 @@ class ExchangeTest {
     void theDataChannelServesOnlyItsOwnJobAndRefusesHugeFrames() throws IOException {
         byte[] token = new byte[DataChannel.TOKEN_BYTES];
         Arrays.fill(token, (byte) 7);
-        try (DataChannel channel = new DataChannel(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, Thread::new)) {
+        try (DataChannel channel =
+                new DataChannel(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, Thread::new)) {
             channel.open(new DataChannel.Job(new Topology(TWO), 0, List.of(), token), new Offers());
             for (byte[] shown : List.of(new byte[token.length], token)) {
                 try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), channel.port())) {
-                    ByteBuffer request = ByteBuffer.allocate(shown.length + 12).order(ByteOrder.LITTLE_ENDIAN).put(shown).putInt(1).putInt(0).putInt(Integer.MAX_VALUE);
+                    ByteBuffer request = ByteBuffer.allocate(shown.length + 12)
+                            .order(ByteOrder.LITTLE_ENDIAN)
+                            .put(shown)
+                            .putInt(1)
+                            .putInt(0)
+                            .putInt(Integer.MAX_VALUE);
                     socket.getOutputStream().write(request.array(), 0, shown.length + (shown[0] == 0 ? 4 : 12));
                     assertThat(socket.getInputStream().read()).isEqualTo(-1);
                 }

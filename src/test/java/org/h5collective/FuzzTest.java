@@ -32,20 +32,36 @@ class FuzzTest {
     @TempDir
     Path folder;
 
-    private interface Parser { void parse(Path path, DecodedChunks decoded) throws IOException; }
+    private interface Parser {
+        void parse(Path path, DecodedChunks decoded) throws IOException;
+    }
 
     @Test
-    void jobFiles() throws IOException { fuzz(Files.readAllBytes(Path.of("../../examples/uneven-ranks.json")), "0123456789-.e\"[]{},: ", (path, decoded) -> JobFile.read(path, folder.resolve("out.h5"), decoded)); }
+    void jobFiles() throws IOException {
+        fuzz(
+                Files.readAllBytes(Path.of("../../examples/uneven-ranks.json")),
+                "0123456789-.e\"[]{},: ",
+                (path, decoded) -> JobFile.read(path, folder.resolve("out.h5"), decoded));
+    }
 
     @Test
-    void npyFiles() { fuzz(NpyFiles.bytes(1, "[('a', '<i2', (2,)), ('', '|V4'), ('b', '>f8')]", true, "2, 2", new byte[64]), "0123456789'()[],:<ifUSV", (path, decoded) -> Value.of(Npy.open(path))); }
+    void npyFiles() {
+        fuzz(
+                NpyFiles.bytes(1, "[('a', '<i2', (2,)), ('', '|V4'), ('b', '>f8')]", true, "2, 2", new byte[64]),
+                "0123456789'()[],:<ifUSV",
+                (path, decoded) -> Value.of(Npy.open(path)));
+    }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void hdf5Files(boolean latest) throws IOException {
         try (Libhdf5 file = Libhdf5.create(folder.resolve("sample.h5"), latest)) {
             for (int i = 0; i < 2; i++) {
-                file.create("/g/d" + i, new long[] {4, 4}, i == 0 ? null : new long[] {-1, 4}, i == 0 ? null : new long[] {2, 2});
+                file.create(
+                        "/g/d" + i,
+                        new long[] {4, 4},
+                        i == 0 ? null : new long[] {-1, 4},
+                        i == 0 ? null : new long[] {2, 2});
                 file.write("/g/d" + i, Jobs.ramp(16, 0));
             }
         }
@@ -56,14 +72,25 @@ class FuzzTest {
     }
 
     private void fuzz(byte[] sample, String alphabet, Parser parser) {
-        int[] telling = IntStream.range(0, sample.length).filter(at -> sample[at] != 0 || (at > 0 && sample[at - 1] != 0)).toArray();
+        int[] telling = IntStream.range(0, sample.length)
+                .filter(at -> sample[at] != 0 || (at > 0 && sample[at - 1] != 0))
+                .toArray();
         AtomicInteger refused = new AtomicInteger();
         Jobs.seeds(Jobs.cases(2000, 60_000), seed -> {
             SplittableRandom random = new SplittableRandom(seed);
             byte[] bytes = sample.clone();
-            for (int i = random.nextInt(1, 4); i > 0; i--) { bytes[telling[random.nextInt(telling.length)]] = (byte) (alphabet == null || seed % 4 == 0 ? random.nextInt(256) >> random.nextInt(8) : alphabet.charAt(random.nextInt(alphabet.length()))); }
+            for (int i = random.nextInt(1, 4); i > 0; i--) {
+                bytes[telling[random.nextInt(telling.length)]] = (byte)
+                        (alphabet == null || seed % 4 == 0
+                                ? random.nextInt(256) >> random.nextInt(8)
+                                : alphabet.charAt(random.nextInt(alphabet.length())));
+            }
             try (DecodedChunks decoded = new DecodedChunks()) {
-                parser.parse(Files.write(folder.resolve("input"), seed % 8 == 0 ? Arrays.copyOf(bytes, random.nextInt(bytes.length)) : bytes), decoded);
+                parser.parse(
+                        Files.write(
+                                folder.resolve("input"),
+                                seed % 8 == 0 ? Arrays.copyOf(bytes, random.nextInt(bytes.length)) : bytes),
+                        decoded);
             } catch (H5Exception | IOException | UncheckedIOException e) {
                 assertThat(H5Exception.describe(e)).doesNotContain("java.lang");
                 refused.incrementAndGet();

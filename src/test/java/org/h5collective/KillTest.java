@@ -25,22 +25,37 @@ class KillTest {
     Path folder;
 
     static void begin(Path path) {
-        Jobs.run(1, rank -> rank.replace(path, file -> file.collective().attribute("/", "steps", 0)
-                .declare("/log", DatasetSpec.of(Datatype.FLOAT64, 0).appendable().withChunks(4096).withFilters(Filter.SHUFFLE, Filter.gzip(1))).run()));
+        Jobs.run(
+                1,
+                rank -> rank.replace(
+                        path,
+                        file -> file.collective()
+                                .attribute("/", "steps", 0)
+                                .declare(
+                                        "/log",
+                                        DatasetSpec.of(Datatype.FLOAT64, 0)
+                                                .appendable()
+                                                .withChunks(4096)
+                                                .withFilters(Filter.SHUFFLE, Filter.gzip(1)))
+                                .run()));
     }
 
     static long requireWhole(Path path, long acknowledged, int ranks) {
         try (Libhdf5 file = Libhdf5.read(path)) {
             long steps = (long) file.number("/", "steps");
             assertThat(steps).isBetween(acknowledged, acknowledged + 1);
-            assertThat(Arrays.mismatch(file.values("/log"), Jobs.ramp((int) steps * ranks * OtherJvm.ROWS, 0))).isEqualTo(-1);
+            assertThat(Arrays.mismatch(file.values("/log"), Jobs.ramp((int) steps * ranks * OtherJvm.ROWS, 0)))
+                    .isEqualTo(-1);
             return steps;
         }
     }
 
     private List<OtherJvm> start(Path path) throws IOException {
         int port = OtherJvm.freePort();
-        return List.of(new OtherJvm(OtherJvm.node(0, 3, 1, port, folder), "endless", path), new OtherJvm(OtherJvm.node(1, 3, 1, port, folder), "endless", path), new OtherJvm(OtherJvm.node(2, 3, 0, port, folder), "serve", path));
+        return List.of(
+                new OtherJvm(OtherJvm.node(0, 3, 1, port, folder), "endless", path),
+                new OtherJvm(OtherJvm.node(1, 3, 1, port, folder), "endless", path),
+                new OtherJvm(OtherJvm.node(2, 3, 0, port, folder), "serve", path));
     }
 
     /** Kills the nodes, and returns the last commit that any rank was told of. */
@@ -48,7 +63,9 @@ class KillTest {
         nodes.forEach(OtherJvm::close);
         long last = known;
         for (OtherJvm node : nodes) {
-            for (String line = node.line(); line != null; line = node.line()) { last = line.matches("\\d+") ? Math.max(last, Long.parseLong(line)) : last; }
+            for (String line = node.line(); line != null; line = node.line()) {
+                last = line.matches("\\d+") ? Math.max(last, Long.parseLong(line)) : last;
+            }
         }
         return last;
     }
@@ -57,12 +74,16 @@ class KillTest {
     void aKillAtAnyMomentLosesNothingCommittedAndTheJobGoesOnFromThere() {
         Path path = folder.resolve("killed.h5");
         Jobs.seeds(Jobs.cases(2, 200), seed -> {
-            if (seed % 10 == 0 || !Files.exists(path)) { begin(path); }
+            if (seed % 10 == 0 || !Files.exists(path)) {
+                begin(path);
+            }
             SplittableRandom random = new SplittableRandom(seed);
             List<OtherJvm> nodes = start(path);
             long acknowledged = 0;
             try {
-                for (int commits = random.nextInt(1, 5); commits > 0; commits--) { acknowledged = Long.parseLong(nodes.get(0).line()); }
+                for (int commits = random.nextInt(1, 5); commits > 0; commits--) {
+                    acknowledged = Long.parseLong(nodes.get(0).line());
+                }
                 // These waits only choose the moment of the kill, and let the survivors run on without the victim.
                 LockSupport.parkNanos(random.nextLong(60_000_000));
                 nodes.get((int) (seed % 3)).close();
@@ -80,13 +101,24 @@ class KillTest {
         Path path = folder.resolve("stopped.h5");
         begin(path);
         List<OtherJvm> nodes = start(path);
-        try (OtherJvm coordinator = nodes.get(0); OtherJvm worker = nodes.get(1); OtherJvm sleeper = nodes.get(2)) {
+        try (OtherJvm coordinator = nodes.get(0);
+                OtherJvm worker = nodes.get(1);
+                OtherJvm sleeper = nodes.get(2)) {
             long first = Long.parseLong(coordinator.line());
             sleeper.signal("STOP");
             long steps = requireWhole(path, end(nodes.subList(0, 2), first), 2);
             Object before = Files.getAttribute(path, "unix:ino");
-            Jobs.run(1, rank -> rank.update(path, file -> file.collective().append("/log", Jobs.ramp(2 * OtherJvm.ROWS, 2.0 * steps * OtherJvm.ROWS)).attribute("/", "steps", steps + 1).run()));
-            assertThat(Files.getAttribute(path, "unix:ino")).as("the update goes on in a copy").isNotEqualTo(before);
+            Jobs.run(
+                    1,
+                    rank -> rank.update(
+                            path,
+                            file -> file.collective()
+                                    .append("/log", Jobs.ramp(2 * OtherJvm.ROWS, 2.0 * steps * OtherJvm.ROWS))
+                                    .attribute("/", "steps", steps + 1)
+                                    .run()));
+            assertThat(Files.getAttribute(path, "unix:ino"))
+                    .as("the update goes on in a copy")
+                    .isNotEqualTo(before);
             sleeper.signal("CONT");
             assertThat(sleeper.line()).contains("node 0 (rank 0) has died");
             requireWhole(path, steps + 1, 2);

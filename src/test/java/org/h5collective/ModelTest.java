@@ -40,16 +40,27 @@ class ModelTest {
             Model reworked = job.result().rework(path, random);
             reworked.check(path, List.of());
             Map<String, Model.Array> grown = new TreeMap<>(reworked.arrays());
-            grown.replaceAll((name, array) -> array.growing() ? array.resized(Arrays.stream(array.shape()).map(length -> length + random.nextInt(3) - Math.min(length, 1)).toArray()) : array);
-            Jobs.run(2, Jobs.tiny(random), null, rank -> rank.update(path, file -> {
-                for (Map.Entry<String, Model.Array> entry : grown.entrySet()) {
-                    double[] found = new double[entry.getValue().values().length];
-                    file.collective().resize(entry.getKey(), entry.getValue().shape()).read(entry.getKey(), Selection.all(), found).run();
-                    assertThat(found).isEqualTo(entry.getValue().values());
-                    file.write(entry.getKey(), Selection.all(), found);
-                    file.commit();
-                }
-            }));
+            grown.replaceAll((name, array) -> array.growing()
+                    ? array.resized(Arrays.stream(array.shape())
+                            .map(length -> length + random.nextInt(3) - Math.min(length, 1))
+                            .toArray())
+                    : array);
+            Jobs.run(
+                    2,
+                    Jobs.tiny(random),
+                    null,
+                    rank -> rank.update(path, file -> {
+                        for (Map.Entry<String, Model.Array> entry : grown.entrySet()) {
+                            double[] found = new double[entry.getValue().values().length];
+                            file.collective()
+                                    .resize(entry.getKey(), entry.getValue().shape())
+                                    .read(entry.getKey(), Selection.all(), found)
+                                    .run();
+                            assertThat(found).isEqualTo(entry.getValue().values());
+                            file.write(entry.getKey(), Selection.all(), found);
+                            file.commit();
+                        }
+                    }));
             new Model(grown, reworked.deleted(), reworked.note()).check(path, List.of());
         });
     }
@@ -62,19 +73,29 @@ class ModelTest {
             Set<String> names = new TreeSet<>();
             for (int round = 0; round < 6; round++) {
                 Access access = round == 0 ? Access.CREATE : Access.UPDATE;
-                Jobs.run(1, rank -> rank.open(path, access, file -> {
-                    for (int commit = 0; commit < 4; commit++) {
-                        Collective collective = file.collective().group("/g");
-                        for (String name : toggled(random, 1 << random.nextInt(11))) {
-                            if (names.add(name)) { collective.declare(name, DatasetSpec.of(Datatype.INT8, 1)); } else if (names.remove(name)) { collective.delete(name); }
-                        }
-                        collective.run();
-                        file.commit();
-                    }
-                }));
+                Jobs.run(
+                        1,
+                        rank -> rank.open(path, access, file -> {
+                            for (int commit = 0; commit < 4; commit++) {
+                                Collective collective = file.collective().group("/g");
+                                for (String name : toggled(random, 1 << random.nextInt(11))) {
+                                    if (names.add(name)) {
+                                        collective.declare(name, DatasetSpec.of(Datatype.INT8, 1));
+                                    } else if (names.remove(name)) {
+                                        collective.delete(name);
+                                    }
+                                }
+                                collective.run();
+                                file.commit();
+                            }
+                        }));
                 try (Libhdf5 file = Libhdf5.update(path)) {
                     for (String name : toggled(random, round % 2 * 300)) {
-                        if (names.add(name)) { file.create(name, new long[] {1}, null, null); } else if (names.remove(name)) { file.delete(name); }
+                        if (names.add(name)) {
+                            file.create(name, new long[] {1}, null, null);
+                        } else if (names.remove(name)) {
+                            file.delete(name);
+                        }
                     }
                     assertThat(file.links("/g")).isEqualTo(names.size());
                     assertThat(names).allMatch(file::exists);
@@ -86,6 +107,9 @@ class ModelTest {
     private static List<String> toggled(SplittableRandom random, int count) {
         int from = random.nextInt(1000);
         int width = random.nextInt(1, 1000);
-        return random.ints(count, from, from + width).distinct().mapToObj(n -> "/g/" + n + (n % 7 == 0 ? "\uD83D\uDE00" : n % 7 == 1 ? "\uFB01" : "")).toList();
+        return random.ints(count, from, from + width)
+                .distinct()
+                .mapToObj(n -> "/g/" + n + (n % 7 == 0 ? "\uD83D\uDE00" : n % 7 == 1 ? "\uFB01" : ""))
+                .toList();
     }
 }

@@ -28,7 +28,16 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Seeded runs on a bad network, each with one kind of trouble. Every rank gets an outcome, and nothing leaks. */
 class ProtocolTest {
-    private enum Trouble { NONE, THROWS, SLOW, NEVER_COMES, CUT_OFF, ACTOR_CRASH, DISAGREES, CLOSES_EARLY }
+    private enum Trouble {
+        NONE,
+        THROWS,
+        SLOW,
+        NEVER_COMES,
+        CUT_OFF,
+        ACTOR_CRASH,
+        DISAGREES,
+        CLOSES_EARLY
+    }
 
     @TempDir
     Path folder;
@@ -49,23 +58,41 @@ class ProtocolTest {
         Files.deleteIfExists(path);
         AtomicInteger acknowledged = new AtomicInteger(-1);
         CountDownLatch othersFailed = new CountDownLatch(job.ranks - 1);
-        Config settings = ConfigFactory.parseString(trouble == Trouble.NEVER_COMES ? "h5collective.deadline = 150 ms" : "").withFallback(Jobs.tiny(random));
+        Config settings = ConfigFactory.parseString(
+                        trouble == Trouble.NEVER_COMES ? "h5collective.deadline = 150 ms" : "")
+                .withFallback(Jobs.tiny(random));
         List<String> outcomes;
         int victim = random.nextInt(hosts.size());
-        try (SimulatedCluster cluster = new SimulatedCluster(seed, 0.05, settings, hosts, node -> new LocalDisk(false))) {
+        try (SimulatedCluster cluster =
+                new SimulatedCluster(seed, 0.05, settings, hosts, node -> new LocalDisk(false))) {
             int when = random.nextInt(1, 40);
-            String actor = List.of("coordinator", "worker-" + culprit, "aggregator-0").get(random.nextInt(3));
+            String actor =
+                    List.of("coordinator", "worker-" + culprit, "aggregator-0").get(random.nextInt(3));
             cluster.onMessage(count -> {
-                if (count == when && trouble == Trouble.CUT_OFF) { cluster.cutOff(victim); }
-                if (count == when && trouble == Trouble.ACTOR_CRASH) { Adapter.toClassic(Jobs.SYSTEM).actorSelection("/system/h5collective-*/" + actor).tell(akka.actor.Kill.getInstance(), akka.actor.ActorRef.noSender()); }
+                if (count == when && trouble == Trouble.CUT_OFF) {
+                    cluster.cutOff(victim);
+                }
+                if (count == when && trouble == Trouble.ACTOR_CRASH) {
+                    Adapter.toClassic(Jobs.SYSTEM)
+                            .actorSelection("/system/h5collective-*/" + actor)
+                            .tell(akka.actor.Kill.getInstance(), akka.actor.ActorRef.noSender());
+                }
             });
             outcomes = cluster.run(rank -> {
                 boolean guilty = rank.number() == culprit;
                 try {
-                    if (guilty && trouble == Trouble.CLOSES_EARLY) { rank.open(path, Access.CREATE).close(); }
-                    job.perform(rank, guilty && trouble == Trouble.DISAGREES ? folder.resolve("other.h5") : path, step -> {
-                        if (guilty && step == moment) { misbehave(trouble, othersFailed); }
-                    }, step -> acknowledged.accumulateAndGet(step, Math::max));
+                    if (guilty && trouble == Trouble.CLOSES_EARLY) {
+                        rank.open(path, Access.CREATE).close();
+                    }
+                    job.perform(
+                            rank,
+                            guilty && trouble == Trouble.DISAGREES ? folder.resolve("other.h5") : path,
+                            step -> {
+                                if (guilty && step == moment) {
+                                    misbehave(trouble, othersFailed);
+                                }
+                            },
+                            step -> acknowledged.accumulateAndGet(step, Math::max));
                 } finally {
                     othersFailed.countDown();
                 }
@@ -73,29 +100,50 @@ class ProtocolTest {
             cluster.onMessage(count -> {});
         }
         check(trouble, job, culprit, outcomes, hosts.get(victim).ranks() == 0 ? victim : -1);
-        if (Files.exists(path)) { Survivors.requireCommit(job, path, acknowledged.get()); } else if (!Files.deleteIfExists(folder.resolve("other.h5"))) { assertThat(acknowledged.get()).isNegative(); }
+        if (Files.exists(path)) {
+            Survivors.requireCommit(job, path, acknowledged.get());
+        } else if (!Files.deleteIfExists(folder.resolve("other.h5"))) {
+            assertThat(acknowledged.get()).isNegative();
+        }
         assertThat(folder.toFile().list()).isSubsetOf("protocol.h5");
-        assertThat(Arrays.stream(new File("/proc/self/fd").listFiles()).map(ProtocolTest::target)).noneMatch(target -> target.startsWith(folder.toString()));
+        assertThat(Arrays.stream(new File("/proc/self/fd").listFiles()).map(ProtocolTest::target))
+                .noneMatch(target -> target.startsWith(folder.toString()));
     }
 
     private static void check(Trouble trouble, RandomJob job, int culprit, List<String> outcomes, int idleVictim) {
         switch (trouble) {
             case NONE, SLOW -> assertThat(outcomes).containsOnlyNulls();
-            case THROWS -> assertThat(outcomes).containsOnly("rank " + culprit + " threw java.lang.IllegalStateException: on purpose");
-            case CLOSES_EARLY -> assertThat(outcomes).containsOnly(outcomes.get(0)).first().asString().contains("rank " + culprit, "finish()");
+            case THROWS ->
+                assertThat(outcomes)
+                        .containsOnly("rank " + culprit + " threw java.lang.IllegalStateException: on purpose");
+            case CLOSES_EARLY ->
+                assertThat(outcomes)
+                        .containsOnly(outcomes.get(0))
+                        .first()
+                        .asString()
+                        .contains("rank " + culprit, "finish()");
             case NEVER_COMES, DISAGREES -> {
                 assertThat(outcomes).containsOnly(outcomes.get(0));
-                if (job.ranks > 1) { assertThat(outcomes.get(0)).containsAnyOf("gave up after waiting", "same files in the same order"); }
+                if (job.ranks > 1) {
+                    assertThat(outcomes.get(0)).containsAnyOf("gave up after waiting", "same files in the same order");
+                }
             }
-            default -> assertThat(IntStream.range(0, outcomes.size()).filter(node -> node != idleVictim).mapToObj(outcomes::get)).allMatch(outcome -> outcome == null || outcome.contains("node "));
+            default ->
+                assertThat(IntStream.range(0, outcomes.size())
+                                .filter(node -> node != idleVictim)
+                                .mapToObj(outcomes::get))
+                        .allMatch(outcome -> outcome == null || outcome.contains("node "));
         }
     }
 
     private static void misbehave(Trouble trouble, CountDownLatch othersFailed) {
-        if (trouble == Trouble.THROWS) { throw new IllegalStateException("on purpose"); }
+        if (trouble == Trouble.THROWS) {
+            throw new IllegalStateException("on purpose");
+        }
         try {
             // The wait is the trouble itself here; nothing depends on its length.
-            boolean unused = othersFailed.await(trouble == Trouble.NEVER_COMES ? 60_000 : trouble == Trouble.SLOW ? 10 : 0, TimeUnit.MILLISECONDS);
+            boolean unused = othersFailed.await(
+                    trouble == Trouble.NEVER_COMES ? 60_000 : trouble == Trouble.SLOW ? 10 : 0, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -104,7 +152,9 @@ class ProtocolTest {
     private static List<Topology.Host> hosts(int ranks, SplittableRandom random) {
         int[] counts = new int[random.nextInt(2, 4)];
         random.ints(ranks, 0, counts.length).forEach(node -> counts[node]++);
-        return IntStream.range(0, counts.length).mapToObj(node -> Topology.Host.of(node, "host", counts[node], random.nextInt(3))).toList();
+        return IntStream.range(0, counts.length)
+                .mapToObj(node -> Topology.Host.of(node, "host", counts[node], random.nextInt(3)))
+                .toList();
     }
 
     private static String target(File descriptor) {

@@ -22,23 +22,35 @@ import org.h5collective.rank.RankCode;
 public final class Job implements AutoCloseable {
     private final Engine engine;
 
-    Job(Engine engine) { this.engine = engine; }
+    Job(Engine engine) {
+        this.engine = engine;
+    }
 
     /** A job of some ranks in this JVM, with the settings of {@code application.conf}. */
-    public static Job local(int ranks) { return local(ranks, ConfigFactory.empty()); }
+    public static Job local(int ranks) {
+        return local(ranks, ConfigFactory.empty());
+    }
 
     /** A job in this JVM. The settings go before those of {@code application.conf}. */
-    public static Job local(int ranks, Config settings) { return new Job(Launch.local(ranks, settings, null, null)); }
+    public static Job local(int ranks, Config settings) {
+        return new Job(Launch.local(ranks, settings, null, null));
+    }
 
     /** A job inside an application's own actor system, which it leaves running. */
-    public static Job local(int ranks, ActorSystem<?> system) { return new Job(Launch.local(ranks, system.settings().config(), system, null)); }
+    public static Job local(int ranks, ActorSystem<?> system) {
+        return new Job(Launch.local(ranks, system.settings().config(), system, null));
+    }
 
     /** This JVM's node of a cluster, as {@code h5collective.cluster} describes it. It waits for all other nodes. */
-    public static Job join(Config settings) { return new Job(Launch.cluster(settings)); }
+    public static Job join(Config settings) {
+        return new Job(Launch.cluster(settings));
+    }
 
     /** Runs code on some ranks in this JVM and ends the job: the one line that a test needs. */
     public static void runLocal(int ranks, RankCode code) {
-        try (Job job = local(ranks)) { job.run(code); }
+        try (Job job = local(ranks)) {
+            job.run(code);
+        }
     }
 
     /**
@@ -47,26 +59,42 @@ public final class Job implements AutoCloseable {
      *
      * @throws H5Exception with the first failure of any rank, on every node
      */
-    public void run(RankCode code) { engine.run(code); }
+    public void run(RankCode code) {
+        engine.run(code);
+    }
 
     /** Does I/O for the other nodes until they have left. For a node without ranks, in place of {@link #run}. */
-    public void serve() { engine.serve(); }
+    public void serve() {
+        engine.serve();
+    }
 
     /** How many ranks the whole job has. */
-    public int ranks() { return engine.topology().ranks(); }
+    public int ranks() {
+        return engine.topology().ranks();
+    }
 
     /** The number of this node; 0 in one JVM. */
-    public int node() { return engine.node(); }
+    public int node() {
+        return engine.node();
+    }
 
     /** The sums over all collectives that have written. Only node 0 counts them. */
-    public Report written() { return engine.monitor().written(); }
+    public Report written() {
+        return engine.monitor().written();
+    }
 
     /** How much of the latest collective is done, from 0 to 1. Only node 0 knows. */
-public double progress() { return engine.monitor().progress(); }
+    public double progress() {
+        return engine.monitor().progress();
+    }
 
-/** Where this node serves its HTTP endpoints, if it was asked to. */
-    public Optional<URI> management() { return engine.management(); }
+    /** Where this node serves its HTTP endpoints, if it was asked to. */
+    public Optional<URI> management() {
+        return engine.management();
+    }
 
     @Override
-    public void close() { engine.close(); }
+    public void close() {
+        engine.close();
+    }
 }

@@ -1,5 +1,6 @@
 package org.h5collective.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.hdf5.global.hdf5.H5Aclose;
 import static org.bytedeco.hdf5.global.hdf5.H5Aget_type;
 import static org.bytedeco.hdf5.global.hdf5.H5Aopen_by_name;
@@ -22,9 +23,9 @@ import static org.bytedeco.hdf5.global.hdf5.H5Gget_info_by_name;
 import static org.bytedeco.hdf5.global.hdf5.H5Ldelete;
 import static org.bytedeco.hdf5.global.hdf5.H5Lexists;
 import static org.bytedeco.hdf5.global.hdf5.H5P_CLS_DATASET_CREATE_ID_g;
-import static org.bytedeco.hdf5.global.hdf5.H5P_DEFAULT;
 import static org.bytedeco.hdf5.global.hdf5.H5P_CLS_FILE_ACCESS_ID_g;
 import static org.bytedeco.hdf5.global.hdf5.H5P_CLS_LINK_CREATE_ID_g;
+import static org.bytedeco.hdf5.global.hdf5.H5P_DEFAULT;
 import static org.bytedeco.hdf5.global.hdf5.H5Pclose;
 import static org.bytedeco.hdf5.global.hdf5.H5Pcreate;
 import static org.bytedeco.hdf5.global.hdf5.H5Pset_chunk;
@@ -44,7 +45,6 @@ import static org.bytedeco.hdf5.global.hdf5.H5Tcreate;
 import static org.bytedeco.hdf5.global.hdf5.H5Tget_size;
 import static org.bytedeco.hdf5.global.hdf5.H5Tinsert;
 import static org.bytedeco.hdf5.global.hdf5.H5open;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -74,11 +74,17 @@ public final class Libhdf5 implements AutoCloseable {
     private final long file;
     private final Deque<Runnable> closers = new ArrayDeque<>();
 
-    private Libhdf5(long file) { this.file = ok(file); }
+    private Libhdf5(long file) {
+        this.file = ok(file);
+    }
 
-    public static Libhdf5 read(Path path) { return new Libhdf5(H5Fopen(path.toString(), 0, H5P_DEFAULT)); }
+    public static Libhdf5 read(Path path) {
+        return new Libhdf5(H5Fopen(path.toString(), 0, H5P_DEFAULT));
+    }
 
-    public static Libhdf5 update(Path path) { return new Libhdf5(H5Fopen(path.toString(), 1, H5P_DEFAULT)); }
+    public static Libhdf5 update(Path path) {
+        return new Libhdf5(H5Fopen(path.toString(), 1, H5P_DEFAULT));
+    }
 
     /** A new file, in the oldest format or in the latest. */
     public static Libhdf5 create(Path path, boolean latest) {
@@ -88,7 +94,9 @@ public final class Libhdf5 implements AutoCloseable {
     }
 
     public static double[] values(Path path, String dataset) {
-        try (Libhdf5 file = read(path)) { return file.values(dataset); }
+        try (Libhdf5 file = read(path)) {
+            return file.values(dataset);
+        }
     }
 
     public long[] shape(String path) {
@@ -97,7 +105,9 @@ public final class Libhdf5 implements AutoCloseable {
         return Arrays.copyOf(shape, H5Sget_simple_extent_dims(space, shape, null));
     }
 
-    public int elementSize(String path) { return (int) H5Tget_size(held(H5Dget_type(dataset(path)), id -> H5Tclose(id))); }
+    public int elementSize(String path) {
+        return (int) H5Tget_size(held(H5Dget_type(dataset(path)), id -> H5Tclose(id)));
+    }
 
     public double[] values(String path) {
         double[] values = new double[(int) Dims.of(shape(path)).elements()];
@@ -122,12 +132,21 @@ public final class Libhdf5 implements AutoCloseable {
 
     public List<String> strings(String path) {
         long dataset = dataset(path);
-        return strings((int) Dims.of(shape(path)).elements(), buffer -> H5Dread(dataset, held(H5Dget_type(dataset), id -> H5Tclose(id)), H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer));
+        return strings(
+                (int) Dims.of(shape(path)).elements(),
+                buffer -> H5Dread(
+                        dataset,
+                        held(H5Dget_type(dataset), id -> H5Tclose(id)),
+                        H5S_ALL,
+                        H5S_ALL,
+                        H5P_DEFAULT,
+                        buffer));
     }
 
     public String text(String path, String name) {
         long attribute = attribute(path, name);
-        return strings(1, buffer -> H5Aread(attribute, held(H5Aget_type(attribute), id -> H5Tclose(id)), buffer)).get(0);
+        return strings(1, buffer -> H5Aread(attribute, held(H5Aget_type(attribute), id -> H5Tclose(id)), buffer))
+                .get(0);
     }
 
     public double number(String path, String name) {
@@ -137,7 +156,9 @@ public final class Libhdf5 implements AutoCloseable {
         }
     }
 
-    public boolean exists(String path) { return path.equals("/") || (exists(Names.parent(path)) && ok(H5Lexists(file, utf8(path), H5P_DEFAULT)) > 0); }
+    public boolean exists(String path) {
+        return path.equals("/") || (exists(Names.parent(path)) && ok(H5Lexists(file, utf8(path), H5P_DEFAULT)) > 0);
+    }
 
     public long links(String group) {
         H5G_info_t info = new H5G_info_t();
@@ -145,7 +166,9 @@ public final class Libhdf5 implements AutoCloseable {
         return info.nlinks();
     }
 
-    public boolean attached(String path, int axis, String scale) { return ok(H5DSis_attached(dataset(path), dataset(scale), axis)) > 0; }
+    public boolean attached(String path, int axis, String scale) {
+        return ok(H5DSis_attached(dataset(path), dataset(scale), axis)) > 0;
+    }
 
     /** Creates a dataset of int32; with chunks, one that is shuffled and deflated. */
     public void create(String path, long[] shape, long[] maxShape, long[] chunks) {
@@ -157,16 +180,31 @@ public final class Libhdf5 implements AutoCloseable {
             ok(H5Pset_shuffle(creation));
             ok(H5Pset_deflate(creation, 4));
         }
-        held(H5Dcreate2(file, utf8(path), H5T_NATIVE_INT_g(), held(H5Screate_simple(shape.length, shape, maxShape), id -> H5Sclose(id)), links, creation, H5P_DEFAULT), id -> H5Dclose(id));
+        held(
+                H5Dcreate2(
+                        file,
+                        utf8(path),
+                        H5T_NATIVE_INT_g(),
+                        held(H5Screate_simple(shape.length, shape, maxShape), id -> H5Sclose(id)),
+                        links,
+                        creation,
+                        H5P_DEFAULT),
+                id -> H5Dclose(id));
     }
 
-    public void resize(String path, long... shape) { ok(H5Dset_extent(dataset(path), new LongPointer(shape))); }
+    public void resize(String path, long... shape) {
+        ok(H5Dset_extent(dataset(path), new LongPointer(shape)));
+    }
 
     public void write(String path, double[] values) {
-        try (DoublePointer buffer = new DoublePointer(Arrays.copyOf(values, values.length + 1))) { ok(H5Dwrite(dataset(path), H5T_NATIVE_DOUBLE_g(), H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer)); }
+        try (DoublePointer buffer = new DoublePointer(Arrays.copyOf(values, values.length + 1))) {
+            ok(H5Dwrite(dataset(path), H5T_NATIVE_DOUBLE_g(), H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer));
+        }
     }
 
-    public void delete(String path) { ok(H5Ldelete(file, utf8(path), H5P_DEFAULT)); }
+    public void delete(String path) {
+        ok(H5Ldelete(file, utf8(path), H5P_DEFAULT));
+    }
 
     @Override
     public void close() {
@@ -177,13 +215,19 @@ public final class Libhdf5 implements AutoCloseable {
     private static List<String> strings(int count, ToIntFunction<Pointer> reader) {
         try (PointerPointer<BytePointer> buffer = new PointerPointer<>(count + 1L)) {
             ok(reader.applyAsInt(buffer.zero()));
-            return IntStream.range(0, count).mapToObj(i -> buffer.get(i) == null ? "" : new BytePointer(buffer.get(i)).getString(UTF_8)).toList();
+            return IntStream.range(0, count)
+                    .mapToObj(i -> buffer.get(i) == null ? "" : new BytePointer(buffer.get(i)).getString(UTF_8))
+                    .toList();
         }
     }
 
-    private long dataset(String path) { return held(H5Dopen2(file, utf8(path), H5P_DEFAULT), id -> H5Dclose(id)); }
+    private long dataset(String path) {
+        return held(H5Dopen2(file, utf8(path), H5P_DEFAULT), id -> H5Dclose(id));
+    }
 
-    private long attribute(String path, String name) { return held(H5Aopen_by_name(file, utf8(path), utf8(name), H5P_DEFAULT, H5P_DEFAULT), id -> H5Aclose(id)); }
+    private long attribute(String path, String name) {
+        return held(H5Aopen_by_name(file, utf8(path), utf8(name), H5P_DEFAULT, H5P_DEFAULT), id -> H5Aclose(id));
+    }
 
     private long held(long id, LongConsumer closer) {
         ok(id);
@@ -191,10 +235,14 @@ public final class Libhdf5 implements AutoCloseable {
         return id;
     }
 
-    private static BytePointer utf8(String text) { return new BytePointer(text, UTF_8); }
+    private static BytePointer utf8(String text) {
+        return new BytePointer(text, UTF_8);
+    }
 
     private static long ok(long result) {
-        if (result < 0) { throw new AssertionError("libhdf5 failed; its error stack is on standard error"); }
+        if (result < 0) {
+            throw new AssertionError("libhdf5 failed; its error stack is on standard error");
+        }
         return result;
     }
 }

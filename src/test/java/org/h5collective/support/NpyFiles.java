@@ -14,9 +14,22 @@ public final class NpyFiles {
     private NpyFiles() {}
 
     public static byte[] bytes(int version, String type, boolean fortran, String shape, byte[] values) {
-        byte[] header = "{'descr': %s, 'fortran_order': %s, 'shape': (%s), }   \n".formatted(type, fortran ? "True" : "False", shape).getBytes(UTF_8);
-        return new Out().u8(0x93).signature("NUMPY").u8(version).u8(0).number(header.length, version == 1 ? 2 : 4).bytes(header).bytes(values).toBytes();
+        byte[] header = "{'descr': %s, 'fortran_order': %s, 'shape': (%s), }   \n"
+                .formatted(type, fortran ? "True" : "False", shape)
+                .getBytes(UTF_8);
+        return new Out()
+                .u8(0x93)
+                .signature("NUMPY")
+                .u8(version)
+                .u8(0)
+                .number(header.length, version == 1 ? 2 : 4)
+                .bytes(header)
+                .bytes(values)
+                .toBytes();
     }
 
-    public static Path doubles(Path path, String shape, double... values) throws IOException { return Files.write(path, bytes(1, "'<f8'", false, shape, Value.of(Data.of(values)).bytes())); }
+    public static Path doubles(Path path, String shape, double... values) throws IOException {
+        return Files.write(
+                path, bytes(1, "'<f8'", false, shape, Value.of(Data.of(values)).bytes()));
+    }
 }

@@ -50,58 +50,89 @@ public final class SimulatedCluster implements AutoCloseable {
 
     public record Envelope(int index, Message message) {}
 
-    public SimulatedCluster(long seed, double loss, Config config, List<Topology.Host> hosts, IntFunction<Disk> disks) throws IOException {
+    public SimulatedCluster(long seed, double loss, Config config, List<Topology.Host> hosts, IntFunction<Disk> disks)
+            throws IOException {
         this.chance = new Random(seed);
         this.loss = loss;
         Topology topology = new Topology(hosts);
-        for (int node = 0; node < hosts.size(); node++) { channels.add(new DataChannel(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, Threads.named("data"))); }
-        List<InetSocketAddress> addresses = channels.stream().map(channel -> new InetSocketAddress(InetAddress.getLoopbackAddress(), channel.port())).toList();
+        for (int node = 0; node < hosts.size(); node++) {
+            channels.add(new DataChannel(
+                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, Threads.named("data")));
+        }
+        List<InetSocketAddress> addresses = channels.stream()
+                .map(channel -> new InetSocketAddress(InetAddress.getLoopbackAddress(), channel.port()))
+                .toList();
         for (int node = 0; node < hosts.size(); node++) {
             int self = node;
-            engines.add(new Engine(Jobs.SYSTEM, Settings.of(config.getConfig("h5collective")), topology, node, disks.apply(node), new Peers() {
-                @Override
-                public void send(int to, int index, Message message) {
-                    try {
-                        link(self, to).send(Cbor.MAPPER.writeValueAsBytes(new Envelope(index, message)));
-                    } catch (IOException e) {
-                        throw new UncheckedIOException(e);
-                    }
-                }
+            engines.add(new Engine(
+                    Jobs.SYSTEM,
+                    Settings.of(config.getConfig("h5collective")),
+                    topology,
+                    node,
+                    disks.apply(node),
+                    new Peers() {
+                        @Override
+                        public void send(int to, int index, Message message) {
+                            try {
+                                link(self, to).send(Cbor.MAPPER.writeValueAsBytes(new Envelope(index, message)));
+                            } catch (IOException e) {
+                                throw new UncheckedIOException(e);
+                            }
+                        }
 
-                @Override
-                public Exchange exchange(Offers local) { return channels.get(self).open(new DataChannel.Job(topology, self, addresses, new byte[DataChannel.TOKEN_BYTES]), local); }
+                        @Override
+                        public Exchange exchange(Offers local) {
+                            return channels.get(self)
+                                    .open(
+                                            new DataChannel.Job(
+                                                    topology, self, addresses, new byte[DataChannel.TOKEN_BYTES]),
+                                            local);
+                        }
 
-                @Override
-                public void leave() { cutOff(self); }
-            }));
+                        @Override
+                        public void leave() {
+                            cutOff(self);
+                        }
+                    }));
         }
-        var unused = network.scheduleWithFixedDelay(() -> links.values().forEach(ReliableLink::tick), 1, 1, TimeUnit.MILLISECONDS);
+        var unused = network.scheduleWithFixedDelay(
+                () -> links.values().forEach(ReliableLink::tick), 1, 1, TimeUnit.MILLISECONDS);
     }
 
     /** Calls back with the number of each message that is delivered. */
-    public void onMessage(IntConsumer action) { onMessage = action; }
+    public void onMessage(IntConsumer action) {
+        onMessage = action;
+    }
 
-    public long traffic() { return channels.stream().mapToLong(DataChannel::traffic).sum() / 2; }
+    public long traffic() {
+        return channels.stream().mapToLong(DataChannel::traffic).sum() / 2;
+    }
 
     /** Partitions a node from all others, who notice a little later. It lives on, and may still write. */
     public void cutOff(int node) {
         if (dead.add(node)) {
             later(2000, () -> {
                 channels.forEach(channel -> channel.lose(node));
-                IntStream.range(0, engines.size()).filter(other -> other != node).forEach(other -> {
-                    channels.get(node).lose(other);
-                    engines.get(other).lost(node, "is cut off", false);
-                    engines.get(node).lost(other, "is cut off", false);
-                });
+                IntStream.range(0, engines.size())
+                        .filter(other -> other != node)
+                        .forEach(other -> {
+                            channels.get(node).lose(other);
+                            engines.get(other).lost(node, "is cut off", false);
+                            engines.get(node).lost(other, "is cut off", false);
+                        });
             });
         }
     }
 
     /** Runs the code on all nodes, and returns each one's failure, or null. */
     public List<String> run(RankCode code) {
-        List<CompletableFuture<String>> outcomes = engines.stream().map(engine -> CompletableFuture.runAsync(() -> engine.run(code), task -> new Thread(task).start())
-                .handle((unused, failure) -> failure == null ? null : H5Exception.describe(failure))).toList();
-        return outcomes.stream().map(outcome -> outcome.orTimeout(60, TimeUnit.SECONDS).join()).toList();
+        List<CompletableFuture<String>> outcomes = engines.stream()
+                .map(engine -> CompletableFuture.runAsync(() -> engine.run(code), task -> new Thread(task).start())
+                        .handle((unused, failure) -> failure == null ? null : H5Exception.describe(failure)))
+                .toList();
+        return outcomes.stream()
+                .map(outcome -> outcome.orTimeout(60, TimeUnit.SECONDS).join())
+                .toList();
     }
 
     @Override
@@ -112,9 +143,15 @@ public final class SimulatedCluster implements AutoCloseable {
     }
 
     private ReliableLink link(int from, int to) {
-        return links.computeIfAbsent(List.of(from, to), unused -> new ReliableLink(packet -> {
-            for (int copies = chance.nextDouble() < loss ? 0 : chance.nextDouble() < loss ? 2 : 1; copies > 0; copies--) { later(loss == 0 ? 0 : chance.nextInt(300), () -> arrive(from, to, packet)); }
-        }));
+        return links.computeIfAbsent(
+                List.of(from, to),
+                unused -> new ReliableLink(packet -> {
+                    for (int copies = chance.nextDouble() < loss ? 0 : chance.nextDouble() < loss ? 2 : 1;
+                            copies > 0;
+                            copies--) {
+                        later(loss == 0 ? 0 : chance.nextInt(300), () -> arrive(from, to, packet));
+                    }
+                }));
     }
 
     private void arrive(int from, int to, Wire.Packet packet) {
@@ -122,7 +159,9 @@ public final class SimulatedCluster implements AutoCloseable {
             onMessage.accept(messages.incrementAndGet());
             try {
                 Envelope envelope = Cbor.MAPPER.readValue(bytes, Envelope.class);
-                if (!dead.contains(from) && !dead.contains(to)) { engines.get(to).deliver(envelope.index, envelope.message); }
+                if (!dead.contains(from) && !dead.contains(to)) {
+                    engines.get(to).deliver(envelope.index, envelope.message);
+                }
             } catch (IOException e) {
                 engines.get(to).fail("a message cannot be decoded: " + e);
             }

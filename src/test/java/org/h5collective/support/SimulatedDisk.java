@@ -21,7 +21,13 @@ import org.h5collective.internal.format.io.Storage;
 public final class SimulatedDisk implements Disk {
     private static final int SECTOR = 512;
 
-    public enum Kind { WRITE, RESIZE, FORCE, PUBLISH, ACKNOWLEDGE }
+    public enum Kind {
+        WRITE,
+        RESIZE,
+        FORCE,
+        PUBLISH,
+        ACKNOWLEDGE
+    }
 
     /** The number is an address, a size, or the step that was acknowledged. */
     public record Event(Kind kind, long number, byte[] bytes) {}
@@ -35,7 +41,9 @@ public final class SimulatedDisk implements Disk {
     private int failAt = -1;
     private boolean failForGood;
 
-    public SimulatedDisk(long seed) { this.random = new SplittableRandom(seed); }
+    public SimulatedDisk(long seed) {
+        this.random = new SplittableRandom(seed);
+    }
 
     /** Fails one operation; a disk that stays broken stands for a full one. */
     public synchronized void failAt(int operation, boolean forGood) {
@@ -43,19 +51,35 @@ public final class SimulatedDisk implements Disk {
         failForGood = forGood;
     }
 
-    public synchronized int operations() { return operations; }
+    public synchronized int operations() {
+        return operations;
+    }
 
-    public synchronized int openHandles() { return open; }
+    public synchronized int openHandles() {
+        return open;
+    }
 
-    public synchronized void acknowledge(int step) { journal.add(new Event(Kind.ACKNOWLEDGE, step, null)); }
+    public synchronized void acknowledge(int step) {
+        journal.add(new Event(Kind.ACKNOWLEDGE, step, null));
+    }
 
     /** The last step acknowledged before an event, or -1. */
-    public int acknowledged(int events) { return (int) journal.stream().limit(events).filter(event -> event.kind == Kind.ACKNOWLEDGE).mapToLong(Event::number).max().orElse(-1); }
+    public int acknowledged(int events) {
+        return (int) journal.stream()
+                .limit(events)
+                .filter(event -> event.kind == Kind.ACKNOWLEDGE)
+                .mapToLong(Event::number)
+                .max()
+                .orElse(-1);
+    }
 
     /** The file after a power cut that follows some events, or null if it has no name yet. */
     public byte[] afterCrash(int events, SplittableRandom chance) {
         List<Event> past = journal.subList(0, events);
-        int forced = IntStream.range(0, events).filter(i -> past.get(i).kind == Kind.FORCE).max().orElse(0);
+        int forced = IntStream.range(0, events)
+                .filter(i -> past.get(i).kind == Kind.FORCE)
+                .max()
+                .orElse(0);
         List<Event> loose = new ArrayList<>();
         double survival = List.of(0.0, 0.5, 0.9, 1.0).get(chance.nextInt(4));
         for (Event event : past.subList(forced, events)) {
@@ -63,16 +87,25 @@ public final class SimulatedDisk implements Disk {
                 to = (int) Math.min(event.bytes.length, from + SECTOR - (event.number + from) % SECTOR);
                 loose.add(new Event(Kind.WRITE, event.number + from, Arrays.copyOfRange(event.bytes, from, to)));
             }
-            if (event.kind == Kind.RESIZE) { loose.add(event); }
+            if (event.kind == Kind.RESIZE) {
+                loose.add(event);
+            }
         }
         Collections.shuffle(loose, new Random(chance.nextLong()));
         byte[] image = new byte[0];
-        for (Event event : Stream.concat(past.subList(0, forced).stream(), loose.stream().filter(unused -> chance.nextDouble() < survival)).toList()) { image = apply(image, event); }
+        for (Event event : Stream.concat(
+                        past.subList(0, forced).stream(),
+                        loose.stream().filter(unused -> chance.nextDouble() < survival))
+                .toList()) {
+            image = apply(image, event);
+        }
         return past.stream().anyMatch(event -> event.kind == Kind.PUBLISH) ? image : null;
     }
 
     @Override
-    public Storage create(Path path, boolean replace) { return update(path); }
+    public Storage create(Path path, boolean replace) {
+        return update(path);
+    }
 
     @Override
     public synchronized Storage update(Path path) {
@@ -81,15 +114,25 @@ public final class SimulatedDisk implements Disk {
     }
 
     @Override
-    public Storage read(Path path) { return update(path); }
+    public Storage read(Path path) {
+        return update(path);
+    }
 
     @Override
-    public Storage attach(Path path, boolean writing) { return update(path); }
+    public Storage attach(Path path, boolean writing) {
+        return update(path);
+    }
 
     private static byte[] apply(byte[] image, Event event) {
-        if (event.kind == Kind.RESIZE) { return Arrays.copyOf(image, (int) event.number); }
-        if (event.kind != Kind.WRITE) { return image; }
-        byte[] grown = event.number + event.bytes.length > image.length ? Arrays.copyOf(image, (int) event.number + event.bytes.length) : image;
+        if (event.kind == Kind.RESIZE) {
+            return Arrays.copyOf(image, (int) event.number);
+        }
+        if (event.kind != Kind.WRITE) {
+            return image;
+        }
+        byte[] grown = event.number + event.bytes.length > image.length
+                ? Arrays.copyOf(image, (int) event.number + event.bytes.length)
+                : image;
         System.arraycopy(event.bytes, 0, grown, (int) event.number, event.bytes.length);
         return grown;
     }
@@ -102,29 +145,41 @@ public final class SimulatedDisk implements Disk {
     }
 
     private void mayFail() throws IOException {
-        if (operations++ == failAt || (failForGood && operations > failAt)) { throw new IOException(failForGood ? "No space left on device" : "Input/output error"); }
+        if (operations++ == failAt || (failForGood && operations > failAt)) {
+            throw new IOException(failForGood ? "No space left on device" : "Input/output error");
+        }
     }
 
-    private synchronized int part(int length) { return length <= SECTOR || random.nextInt(4) > 0 ? length : random.nextInt(1, length); }
+    private synchronized int part(int length) {
+        return length <= SECTOR || random.nextInt(4) > 0 ? length : random.nextInt(1, length);
+    }
 
     private final class Handle implements Storage {
         private final Path path;
         private boolean closed;
 
-        Handle(Path path) { this.path = path; }
+        Handle(Path path) {
+            this.path = path;
+        }
 
         @Override
-        public String name() { return path.toString(); }
+        public String name() {
+            return path.toString();
+        }
 
         @Override
-        public Path location() { return path; }
+        public Path location() {
+            return path;
+        }
 
         @Override
         public int readSome(ByteBuffer into, long address) throws IOException {
             synchronized (SimulatedDisk.this) {
                 mayFail();
                 int length = (int) Math.min(part(into.remaining()), content.length - address);
-                if (length > 0) { into.put(content, (int) address, length); }
+                if (length > 0) {
+                    into.put(content, (int) address, length);
+                }
                 return length > 0 ? length : -1;
             }
         }
@@ -139,22 +194,32 @@ public final class SimulatedDisk implements Disk {
 
         @Override
         public long size() {
-            synchronized (SimulatedDisk.this) { return content.length; }
+            synchronized (SimulatedDisk.this) {
+                return content.length;
+            }
         }
 
         @Override
-        public void resize(long size) throws IOException { record(Kind.RESIZE, size, null); }
+        public void resize(long size) throws IOException {
+            record(Kind.RESIZE, size, null);
+        }
 
         @Override
-        public void force() throws IOException { record(Kind.FORCE, 0, null); }
+        public void force() throws IOException {
+            record(Kind.FORCE, 0, null);
+        }
 
         @Override
         public boolean published() {
-            synchronized (SimulatedDisk.this) { return published; }
+            synchronized (SimulatedDisk.this) {
+                return published;
+            }
         }
 
         @Override
-        public void publish() throws IOException { record(Kind.PUBLISH, 0, null); }
+        public void publish() throws IOException {
+            record(Kind.PUBLISH, 0, null);
+        }
 
         @Override
         public void close() {

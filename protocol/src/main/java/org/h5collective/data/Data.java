@@ -28,31 +28,55 @@ public final class Data {
     }
 
     /** No values and no type: what a rank passes when it has nothing. */
-    public static Data none() { return NONE; }
+    public static Data none() {
+        return NONE;
+    }
 
-    public static Data of(byte[] values) { return ofArray(values, Datatype.INT8); }
+    public static Data of(byte[] values) {
+        return ofArray(values, Datatype.INT8);
+    }
 
-    public static Data of(short[] values) { return ofArray(values, Datatype.INT16); }
+    public static Data of(short[] values) {
+        return ofArray(values, Datatype.INT16);
+    }
 
-    public static Data of(char[] values) { return ofArray(values, Datatype.UINT16); }
+    public static Data of(char[] values) {
+        return ofArray(values, Datatype.UINT16);
+    }
 
-    public static Data of(int[] values) { return ofArray(values, Datatype.INT32); }
+    public static Data of(int[] values) {
+        return ofArray(values, Datatype.INT32);
+    }
 
-    public static Data of(long[] values) { return ofArray(values, Datatype.INT64); }
+    public static Data of(long[] values) {
+        return ofArray(values, Datatype.INT64);
+    }
 
-    public static Data of(float[] values) { return ofArray(values, Datatype.FLOAT32); }
+    public static Data of(float[] values) {
+        return ofArray(values, Datatype.FLOAT32);
+    }
 
-    public static Data of(double[] values) { return ofArray(values, Datatype.FLOAT64); }
+    public static Data of(double[] values) {
+        return ofArray(values, Datatype.FLOAT64);
+    }
 
-    public static Data of(boolean[] values) { return ofArray(values, Datatype.BOOL); }
+    public static Data of(boolean[] values) {
+        return ofArray(values, Datatype.BOOL);
+    }
 
-    public static Data of(String[] values) { return ofObjects(values); }
+    public static Data of(String[] values) {
+        return ofObjects(values);
+    }
 
     /** An enumeration whose members are the constants' names and ordinals. */
-    public static Data of(Enum<?>[] values) { return ofObjects(values); }
+    public static Data of(Enum<?>[] values) {
+        return ofObjects(values);
+    }
 
     /** A compound with a field for each component. See {@link Length} for arrays and fixed strings. */
-    public static Data of(Record[] values) { return ofObjects(values); }
+    public static Data of(Record[] values) {
+        return ofObjects(values);
+    }
 
     /** The remaining bytes of a heap or direct buffer, as values in the buffer's byte order. */
     public static Data of(ByteBuffer buffer, Datatype type) {
@@ -61,26 +85,43 @@ public final class Data {
     }
 
     /** Values from one of the engine's own sources, such as a file. */
-    public static Data streamed(Elements elements, Dims shape) { return new Data(elements, shape, false).shaped(shape.values()); }
+    public static Data streamed(Elements elements, Dims shape) {
+        return new Data(elements, shape, false).shaped(shape.values());
+    }
 
     /** The compound type that a record class maps to. */
-    public static Datatype typeOf(Class<? extends Record> type) { return ObjectCodec.of(type).type(); }
+    public static Datatype typeOf(Class<? extends Record> type) {
+        return ObjectCodec.of(type).type();
+    }
 
-    private static Data ofArray(Object array, Datatype type) { return whole(new Flat(type, Memory.ofArray(array))); }
+    private static Data ofArray(Object array, Datatype type) {
+        return whole(new Flat(type, Memory.ofArray(array)));
+    }
 
-    private static Data ofObjects(Object[] values) { return whole(new ObjectElements(values)); }
+    private static Data ofObjects(Object[] values) {
+        return whole(new ObjectElements(values));
+    }
 
-    private static Data whole(Elements elements) { return new Data(elements, Dims.of(elements.count()), true); }
+    private static Data whole(Elements elements) {
+        return new Data(elements, Dims.of(elements.count()), true);
+    }
 
     private static Flat flat(Memory memory, Datatype type) {
-        if (type.variable()) { throw new H5Exception("plain bytes cannot hold " + type + "; pass strings or records"); }
-        if (memory.size() % type.size() != 0) { throw new H5Exception(memory.size() + " bytes are not a whole number of " + type + " values"); }
+        if (type.variable()) {
+            throw new H5Exception("plain bytes cannot hold " + type + "; pass strings or records");
+        }
+        if (memory.size() % type.size() != 0) {
+            throw new H5Exception(memory.size() + " bytes are not a whole number of " + type + " values");
+        }
         return new Flat(type, memory);
     }
 
     /** The same bytes as another type: unsigned integers, float16 in a short[], or complex numbers in a double[]. */
     public Data as(Datatype type) {
-        if (!(elements instanceof Flat plain)) { throw new H5Exception("only a primitive array or a buffer can be seen as " + type + "; call as() before within()"); }
+        if (!(elements instanceof Flat plain)) {
+            throw new H5Exception(
+                    "only a primitive array or a buffer can be seen as " + type + "; call as() before within()");
+        }
         Flat flat = flat(plain.memory(), type);
         return new Data(flat, flat.count() == count() ? shape : Dims.of(flat.count()), writable);
     }
@@ -88,7 +129,8 @@ public final class Data {
     /** A part of the values. */
     public Data slice(long offset, long length) {
         if (offset < 0 || length < 0 || length > count() - offset) {
-            throw new H5Exception("the array has " + count() + " elements, too few for " + length + " from offset " + offset);
+            throw new H5Exception(
+                    "the array has " + count() + " elements, too few for " + length + " from offset " + offset);
         }
         int size = type().size();
         Elements part = elements instanceof Flat flat
@@ -101,14 +143,17 @@ public final class Data {
     public Data shaped(long... lengths) {
         Dims wanted = Dims.of(lengths);
         if (wanted.elements() != count()) {
-            throw new H5Exception("the array has " + count() + " elements but shape " + wanted + " has " + wanted.elements());
+            throw new H5Exception(
+                    "the array has " + count() + " elements but shape " + wanted + " has " + wanted.elements());
         }
         return new Data(elements, wanted, writable);
     }
 
     /** A hyperslab of these {@link #shaped} values, such as the interior of an array with ghost cells. */
     public Data within(Selection.Hyperslab part) {
-        if (part.shape().elements() > 0) { part.requireInside(shape); }
+        if (part.shape().elements() > 0) {
+            part.requireInside(shape);
+        }
         int axes = Math.min(shape.axes(), part.start().axes());
         long[] strides = shape.strides();
         long[] lengths = new long[2 * axes];
@@ -124,18 +169,30 @@ public final class Data {
         return new Data(Strided.of(elements, first, lengths, steps), part.shape(), writable);
     }
 
-    public Datatype type() { return elements.type(); }
+    public Datatype type() {
+        return elements.type();
+    }
 
-    public Dims shape() { return shape; }
+    public Dims shape() {
+        return shape;
+    }
 
-    public long count() { return shape.elements(); }
+    public long count() {
+        return shape.elements();
+    }
 
     /** False only for {@link #none()}. */
-    public boolean typed() { return elements != NONE.elements; }
+    public boolean typed() {
+        return elements != NONE.elements;
+    }
 
     /** Whether a read may fill these values. */
-    public boolean writable() { return writable; }
+    public boolean writable() {
+        return writable;
+    }
 
     /** The engine's view of the values. */
-    public Elements elements() { return elements; }
+    public Elements elements() {
+        return elements;
+    }
 }

@@ -18,10 +18,14 @@ final class ObjectElements implements Elements {
     }
 
     @Override
-    public Datatype type() { return codec.type(); }
+    public Datatype type() {
+        return codec.type();
+    }
 
     @Override
-    public long count() { return values.length; }
+    public long count() {
+        return values.length;
+    }
 
     @Override
     public void move(Direction direction, long index, long length, Flat buffer, long at) {
@@ -35,7 +39,8 @@ final class ObjectElements implements Elements {
                 }
             }
         } catch (ReflectiveOperationException e) {
-            throw H5Exception.at(values.getClass().getComponentType().getSimpleName(), Objects.requireNonNullElse(e.getCause(), e));
+            throw H5Exception.at(
+                    values.getClass().getComponentType().getSimpleName(), Objects.requireNonNullElse(e.getCause(), e));
         }
     }
 }

@@ -39,14 +39,22 @@ public sealed interface Datatype {
     int size();
 
     /** Parses a NumPy name such as {@code float64}, {@code bool}, {@code S8}, {@code >i4} or {@code string}. */
-    static Datatype named(String name) { return TypeNames.parse(name); }
+    static Datatype named(String name) {
+        return TypeNames.parse(name);
+    }
 
     /** A UTF-8 string of at most this many bytes. */
-    static Text text(int bytes) { return new Text(bytes, Padding.NULL_PADDED, true); }
+    static Text text(int bytes) {
+        return new Text(bytes, Padding.NULL_PADDED, true);
+    }
 
     /** An enumeration whose members count from 0. */
     static Enumeration enumeration(Int base, String... names) {
-        return new Enumeration(base, IntStream.range(0, names.length).mapToObj(i -> new Member(names[i], i)).toList());
+        return new Enumeration(
+                base,
+                IntStream.range(0, names.length)
+                        .mapToObj(i -> new Member(names[i], i))
+                        .toList());
     }
 
     /** A compound of these fields in the map's order, with no padding. */
@@ -61,7 +69,9 @@ public sealed interface Datatype {
     }
 
     /** A complex number as h5py stores it. */
-    static Compound complex(Real part) { return packed(List.of(Map.entry("r", part), Map.entry("i", part))); }
+    static Compound complex(Real part) {
+        return packed(List.of(Map.entry("r", part), Map.entry("i", part)));
+    }
 
     /** An integer of 1, 2, 4 or 8 bytes. */
     record Int(int size, boolean signed, boolean bigEndian) implements Datatype {
@@ -71,44 +81,66 @@ public sealed interface Datatype {
         }
 
         @Override
-        public String toString() { return (signed ? "int" : "uint") + 8 * size + (bigEndian ? " big-endian" : ""); }
+        public String toString() {
+            return (signed ? "int" : "uint") + 8 * size + (bigEndian ? " big-endian" : "");
+        }
     }
 
     /** An IEEE 754 number of 2, 4 or 8 bytes. */
     record Real(int size, boolean bigEndian) implements Datatype {
-        public Real { require(size == 2 || size == 4 || size == 8, "a float has 2, 4 or 8 bytes, not " + size); }
+        public Real {
+            require(size == 2 || size == 4 || size == 8, "a float has 2, 4 or 8 bytes, not " + size);
+        }
 
         @Override
-        public String toString() { return "float" + 8 * size + (bigEndian ? " big-endian" : ""); }
+        public String toString() {
+            return "float" + 8 * size + (bigEndian ? " big-endian" : "");
+        }
     }
 
     /** What follows a fixed string that is shorter than its type, in the order of HDF5's codes. */
-    enum Padding { NULL_TERMINATED, NULL_PADDED, SPACE_PADDED }
+    enum Padding {
+        NULL_TERMINATED,
+        NULL_PADDED,
+        SPACE_PADDED
+    }
 
     /** A string of fixed size. */
     record Text(int size, Padding padding, boolean utf8) implements Datatype {
-        public Text { require(size > 0, "a fixed string has at least one byte, not " + size); }
+        public Text {
+            require(size > 0, "a fixed string has at least one byte, not " + size);
+        }
 
         @Override
-        public String toString() { return "S" + size; }
+        public String toString() {
+            return "S" + size;
+        }
     }
 
     /** A string of any length. The element points into the file's global heap. */
     record VarText(boolean utf8) implements Datatype {
         @Override
-        public int size() { return 16; }
+        public int size() {
+            return 16;
+        }
 
         @Override
-        public String toString() { return utf8 ? "string" : "ASCII string"; }
+        public String toString() {
+            return utf8 ? "string" : "ASCII string";
+        }
     }
 
     /** A list of any length. The element points into the file's global heap. */
     record Sequence(Datatype base) implements Datatype {
         @Override
-        public int size() { return 16; }
+        public int size() {
+            return 16;
+        }
 
         @Override
-        public String toString() { return "list of " + base; }
+        public String toString() {
+            return "list of " + base;
+        }
     }
 
     /** A named value of an enumeration. */
@@ -117,9 +149,13 @@ public sealed interface Datatype {
     /** Integers with names. Members are kept in order of value. */
     record Enumeration(Int base, List<Member> members) implements Datatype {
         public Enumeration {
-            members = members.stream().sorted(Comparator.comparingLong(Member::value)).toList();
+            members = members.stream()
+                    .sorted(Comparator.comparingLong(Member::value))
+                    .toList();
             requireNames("an enumeration", members.stream().map(Member::name).toList());
-            require(members.stream().mapToLong(Member::value).distinct().count() == members.size(), "the members of an enumeration need different values");
+            require(
+                    members.stream().mapToLong(Member::value).distinct().count() == members.size(),
+                    "the members of an enumeration need different values");
             int unused = 64 - 8 * base.size();
             for (Member member : members) {
                 long kept = base.signed() ? member.value << unused >> unused : member.value << unused >>> unused;
@@ -128,25 +164,37 @@ public sealed interface Datatype {
         }
 
         @Override
-        public int size() { return base.size(); }
+        public int size() {
+            return base.size();
+        }
 
         @Override
         public String toString() {
-            return equals(BOOL) ? "bool" : members.stream().map(m -> m.name + "=" + m.value).collect(Collectors.joining(", ", "enum " + base + " {", "}"));
+            return equals(BOOL)
+                    ? "bool"
+                    : members.stream()
+                            .map(m -> m.name + "=" + m.value)
+                            .collect(Collectors.joining(", ", "enum " + base + " {", "}"));
         }
     }
 
     /** A small array of fixed shape as one element. */
     record Array(Datatype base, Dims shape) implements Datatype {
         public Array {
-            require(shape.axes() > 0 && shape.elements() > 0 && shape.elements() <= Integer.MAX_VALUE / base.size(), "an array type cannot have shape " + shape);
+            require(
+                    shape.axes() > 0 && shape.elements() > 0 && shape.elements() <= Integer.MAX_VALUE / base.size(),
+                    "an array type cannot have shape " + shape);
         }
 
         @Override
-        public int size() { return (int) (base.size() * shape.elements()); }
+        public int size() {
+            return (int) (base.size() * shape.elements());
+        }
 
         @Override
-        public String toString() { return base.toString() + shape; }
+        public String toString() {
+            return base.toString() + shape;
+        }
     }
 
     /** A member of a compound, at a byte offset. */
@@ -158,7 +206,9 @@ public sealed interface Datatype {
             fields = List.copyOf(fields);
             requireNames("a compound", fields.stream().map(Field::name).toList());
             long end = 0;
-            for (Field field : fields.stream().sorted(Comparator.comparingInt(Field::offset)).toList()) {
+            for (Field field : fields.stream()
+                    .sorted(Comparator.comparingInt(Field::offset))
+                    .toList()) {
                 require(field.offset >= end, "field " + field.name + " overlaps another");
                 end = (long) field.offset + field.type.size();
             }
@@ -167,20 +217,26 @@ public sealed interface Datatype {
 
         @Override
         public String toString() {
-            return equals(COMPLEX64) || equals(COMPLEX128) ? "complex" + 8 * size : fields.stream().map(f -> f.name + ": " + f.type).collect(Collectors.joining(", ", "{", "}"));
+            return equals(COMPLEX64) || equals(COMPLEX128)
+                    ? "complex" + 8 * size
+                    : fields.stream().map(f -> f.name + ": " + f.type).collect(Collectors.joining(", ", "{", "}"));
         }
     }
 
     /** An address of something else in its file. It means nothing in another file, so it is never copied. */
     record Reference(int size) implements Datatype {
         @Override
-        public String toString() { return "reference"; }
+        public String toString() {
+            return "reference";
+        }
     }
 
     /** A type that is copied but not interpreted, such as a bit field. It keeps its datatype message, in hex. */
     record Opaque(int size, String kind, String message) implements Datatype {
         @Override
-        public String toString() { return kind + " of " + size + " bytes"; }
+        public String toString() {
+            return kind + " of " + size + " bytes";
+        }
     }
 
     /** This type with each type inside it, and then itself, passed through {@code change}. Sizes must stay. */
@@ -191,7 +247,11 @@ public sealed interface Datatype {
         } else if (this instanceof Enumeration named) {
             mapped = new Enumeration((Int) change.apply(named.base), named.members);
         } else if (this instanceof Compound compound) {
-            mapped = new Compound(compound.size, compound.fields.stream().map(f -> new Field(f.name, f.offset, f.type.map(change))).toList());
+            mapped = new Compound(
+                    compound.size,
+                    compound.fields.stream()
+                            .map(f -> new Field(f.name, f.offset, f.type.map(change)))
+                            .toList());
         }
         return change.apply(mapped);
     }
@@ -199,7 +259,9 @@ public sealed interface Datatype {
     /** This type with all its numbers in the given byte order. */
     default Datatype inOrder(ByteOrder order) {
         boolean big = order.equals(ByteOrder.BIG_ENDIAN);
-        return map(type -> type instanceof Int whole ? new Int(whole.size, whole.signed, big) : type instanceof Real real ? new Real(real.size, big) : type);
+        return map(type -> type instanceof Int whole
+                ? new Int(whole.size, whole.signed, big)
+                : type instanceof Real real ? new Real(real.size, big) : type);
     }
 
     /** Whether this type, or any inside it, passes the test. */
@@ -207,11 +269,14 @@ public sealed interface Datatype {
         return test.test(this)
                 || (this instanceof Array array && array.base.contains(test))
                 || (this instanceof Sequence sequence && sequence.base.contains(test))
-                || (this instanceof Compound compound && compound.fields.stream().anyMatch(f -> f.type.contains(test)));
+                || (this instanceof Compound compound
+                        && compound.fields.stream().anyMatch(f -> f.type.contains(test)));
     }
 
     /** Whether an element points into the global heap. */
-    default boolean variable() { return contains(type -> type instanceof VarText || type instanceof Sequence); }
+    default boolean variable() {
+        return contains(type -> type instanceof VarText || type instanceof Sequence);
+    }
 
     private static void requireNames(String owner, List<String> names) {
         require(!names.isEmpty() && names.size() <= 65535, owner + " has 1 to 65535 members, not " + names.size());
@@ -222,6 +287,8 @@ public sealed interface Datatype {
     }
 
     private static void require(boolean holds, String otherwise) {
-        if (!holds) { throw new H5Exception(otherwise); }
+        if (!holds) {
+            throw new H5Exception(otherwise);
+        }
     }
 }

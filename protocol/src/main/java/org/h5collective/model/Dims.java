@@ -19,7 +19,9 @@ public record Dims(long[] values) implements Comparable<Dims> {
         values = values.clone();
     }
 
-    public static Dims of(long... values) { return new Dims(values); }
+    public static Dims of(long... values) {
+        return new Dims(values);
+    }
 
     public static Dims filled(int axes, long value) {
         long[] values = new long[axes];
@@ -28,11 +30,17 @@ public record Dims(long[] values) implements Comparable<Dims> {
     }
 
     @Override
-    public long[] values() { return values.clone(); }
+    public long[] values() {
+        return values.clone();
+    }
 
-    public int axes() { return values.length; }
+    public int axes() {
+        return values.length;
+    }
 
-    public long get(int axis) { return values[axis]; }
+    public long get(int axis) {
+        return values[axis];
+    }
 
     public Dims with(int axis, long value) {
         long[] changed = values();
@@ -41,7 +49,9 @@ public record Dims(long[] values) implements Comparable<Dims> {
     }
 
     /** All axes but the first. */
-    public Dims tail() { return new Dims(Arrays.copyOfRange(values, 1, values.length)); }
+    public Dims tail() {
+        return new Dims(Arrays.copyOfRange(values, 1, values.length));
+    }
 
     public Dims prepend(long first) {
         long[] longer = new long[values.length + 1];
@@ -55,8 +65,12 @@ public record Dims(long[] values) implements Comparable<Dims> {
         long product = 1;
         boolean empty = false;
         for (long value : values) {
-            if (value < 0) { throw new H5Exception(this + " has a negative length"); }
-            if (value > Long.MAX_VALUE / product) { throw new H5Exception(this + " overflows: it has over 2^63 elements"); }
+            if (value < 0) {
+                throw new H5Exception(this + " has a negative length");
+            }
+            if (value > Long.MAX_VALUE / product) {
+                throw new H5Exception(this + " overflows: it has over 2^63 elements");
+            }
             empty |= value == 0;
             product *= Math.max(1, value);
         }
@@ -75,14 +89,22 @@ public record Dims(long[] values) implements Comparable<Dims> {
     }
 
     @Override
-    public int compareTo(Dims other) { return Arrays.compare(values, other.values); }
+    public int compareTo(Dims other) {
+        return Arrays.compare(values, other.values);
+    }
 
     @Override
-    public boolean equals(@Nullable Object other) { return other instanceof Dims dims && Arrays.equals(values, dims.values); }
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Dims dims && Arrays.equals(values, dims.values);
+    }
 
     @Override
-    public int hashCode() { return Arrays.hashCode(values); }
+    public int hashCode() {
+        return Arrays.hashCode(values);
+    }
 
     @Override
-    public String toString() { return Arrays.toString(values); }
+    public String toString() {
+        return Arrays.toString(values);
+    }
 }

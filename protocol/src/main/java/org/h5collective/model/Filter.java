@@ -18,13 +18,39 @@ public record Filter(int id, List<Integer> parameters) {
     public static final Filter FLETCHER32 = new Filter(FLETCHER32_ID, List.of());
     public static final Filter LZ4 = new Filter(LZ4_ID, List.of());
 
-    private static final Map<Integer, String> NAMES = Map.of(GZIP_ID, "gzip", SHUFFLE_ID, "shuffle", FLETCHER32_ID, "fletcher32", 4, "szip", 5, "nbit", 6, "scaleoffset", LZF_ID, "lzf", 32001, "blosc", LZ4_ID, "lz4", ZSTD_ID, "zstd");
+    private static final Map<Integer, String> NAMES = Map.of(
+            GZIP_ID,
+            "gzip",
+            SHUFFLE_ID,
+            "shuffle",
+            FLETCHER32_ID,
+            "fletcher32",
+            4,
+            "szip",
+            5,
+            "nbit",
+            6,
+            "scaleoffset",
+            LZF_ID,
+            "lzf",
+            32001,
+            "blosc",
+            LZ4_ID,
+            "lz4",
+            ZSTD_ID,
+            "zstd");
 
-    public Filter { parameters = List.copyOf(parameters); }
+    public Filter {
+        parameters = List.copyOf(parameters);
+    }
 
-    public static Filter gzip(int level) { return leveled(GZIP_ID, level, 0, 9); }
+    public static Filter gzip(int level) {
+        return leveled(GZIP_ID, level, 0, 9);
+    }
 
-    public static Filter zstd(int level) { return leveled(ZSTD_ID, level, 1, 22); }
+    public static Filter zstd(int level) {
+        return leveled(ZSTD_ID, level, 1, 22);
+    }
 
     /** Parses {@code shuffle}, {@code gzip:N}, {@code zstd:N}, {@code lz4} or {@code fletcher32}. */
     public static Filter named(String text) {
@@ -38,7 +64,9 @@ public record Filter(int id, List<Integer> parameters) {
             case "zstd" -> zstd(3);
             case "lz4" -> LZ4;
             case "fletcher32" -> FLETCHER32;
-            default -> throw new H5Exception("unknown filter \"" + text + "\"; use shuffle, gzip:N, zstd:N, lz4 or fletcher32");
+            default ->
+                throw new H5Exception(
+                        "unknown filter \"" + text + "\"; use shuffle, gzip:N, zstd:N, lz4 or fletcher32");
         };
     }
 

@@ -11,12 +11,16 @@ public final class Names {
     private Names() {}
 
     /** The path in its one spelling: a leading slash, and no empty or {@code .} parts. */
-    public static String path(String path) { return "/" + String.join("/", parts(path)); }
+    public static String path(String path) {
+        return "/" + String.join("/", parts(path));
+    }
 
     public static List<String> parts(String path) {
         List<String> parts = new ArrayList<>();
         for (String part : path.split("/", -1)) {
-            if (!part.isEmpty() && !part.equals(".")) { parts.add(checked(part)); }
+            if (!part.isEmpty() && !part.equals(".")) {
+                parts.add(checked(part));
+            }
         }
         if (parts.size() > MAX_DEPTH) {
             throw new H5Exception("a path may be " + MAX_DEPTH + " groups deep, not " + parts.size());
@@ -24,11 +28,17 @@ public final class Names {
         return parts;
     }
 
-    public static String child(String parent, String name) { return parent.equals("/") ? "/" + name : parent + "/" + name; }
+    public static String child(String parent, String name) {
+        return parent.equals("/") ? "/" + name : parent + "/" + name;
+    }
 
-    public static String parent(String path) { return path.substring(0, Math.max(1, path.lastIndexOf('/'))); }
+    public static String parent(String path) {
+        return path.substring(0, Math.max(1, path.lastIndexOf('/')));
+    }
 
-    public static String last(String path) { return path.substring(path.lastIndexOf('/') + 1); }
+    public static String last(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
 
     /** Returns the name of a link, attribute or member if HDF5 can hold it. */
     public static String checked(String name) {
@@ -43,7 +53,8 @@ public final class Names {
         for (int at = 0; at < text.length(); ) {
             int point = text.codePointAt(at);
             if (point == 0 || Character.getType(point) == Character.SURROGATE) {
-                throw new H5Exception("HDF5 cannot hold \"" + printable(text) + "\": it has " + (point == 0 ? "a NUL character" : "half of a surrogate pair"));
+                throw new H5Exception("HDF5 cannot hold \"" + printable(text) + "\": it has "
+                        + (point == 0 ? "a NUL character" : "half of a surrogate pair"));
             }
             at += Character.charCount(point);
         }
@@ -53,7 +64,9 @@ public final class Names {
     /** The text with control characters escaped, so that it cannot forge a log line or steer a terminal. */
     public static String printable(String text) {
         StringBuilder safe = new StringBuilder();
-        text.codePoints().forEach(point -> safe.append(Character.isISOControl(point) ? "\\x%02x".formatted(point) : Character.toString(point)));
+        text.codePoints()
+                .forEach(point -> safe.append(
+                        Character.isISOControl(point) ? "\\x%02x".formatted(point) : Character.toString(point)));
         return safe.toString();
     }
 }

@@ -5,18 +5,28 @@ package org.h5collective.model;
  * again: it is analysed once for all datasets of the same shape and layout.
  */
 public sealed interface Selection {
-    static Selection none() { return new None(); }
+    static Selection none() {
+        return new None();
+    }
 
-    static Selection all() { return new All(); }
+    static Selection all() {
+        return new All();
+    }
 
     /** New rows along axis 0, in rank order and then in listed order. Creates the dataset if need be. */
-    static Selection append() { return new Append(false); }
+    static Selection append() {
+        return new Append(false);
+    }
 
     /** Like {@link #append()}, into a new contiguous dataset that holds just the rows of this collective. */
-    static Selection join() { return new Append(true); }
+    static Selection join() {
+        return new Append(true);
+    }
 
     /** Consecutive elements of a one-dimensional dataset. */
-    static Hyperslab range(long start, long count) { return box(new long[] {start}, new long[] {count}); }
+    static Hyperslab range(long start, long count) {
+        return box(new long[] {start}, new long[] {count});
+    }
 
     static Hyperslab box(long[] start, long[] count) {
         Dims ones = Dims.filled(start.length, 1);
@@ -29,13 +39,19 @@ public sealed interface Selection {
     }
 
     /** Single elements in any order; {@code coordinates} holds {@code axes} numbers for each. */
-    static Selection points(int axes, long... coordinates) { return new Points(axes, coordinates.clone()); }
+    static Selection points(int axes, long... coordinates) {
+        return new Points(axes, coordinates.clone());
+    }
 
     /** Runs of consecutive elements in any order, by their flat row-major positions. */
-    static Selection runs(long[] offsets, long[] lengths) { return new Runs(offsets.clone(), lengths.clone()); }
+    static Selection runs(long[] offsets, long[] lengths) {
+        return new Runs(offsets.clone(), lengths.clone());
+    }
 
     /** This selection within one index of axis 0, such as a time step, of a dataset that has one more axis. */
-    default Selection inFrame(long index) { return new Frame(index, this); }
+    default Selection inFrame(long index) {
+        return new Frame(index, this);
+    }
 
     /** No element. */
     record None() implements Selection {}
@@ -51,11 +67,13 @@ public sealed interface Selection {
         public Hyperslab {
             int axes = start.axes();
             if (count.axes() != axes || stride.axes() != axes || block.axes() != axes) {
-                throw new H5Exception("start " + start + ", count " + count + ", stride " + stride + " and block " + block + " must have the same number of dimensions");
+                throw new H5Exception("start " + start + ", count " + count + ", stride " + stride + " and block "
+                        + block + " must have the same number of dimensions");
             }
             for (int axis = 0; axis < axes; axis++) {
                 if (start.get(axis) < 0 || count.get(axis) < 0 || block.get(axis) < 0) {
-                    throw new H5Exception("start " + start + ", count " + count + " and block " + block + " cannot be negative");
+                    throw new H5Exception(
+                            "start " + start + ", count " + count + " and block " + block + " cannot be negative");
                 }
                 if (count.get(axis) > 1 && stride.get(axis) < Math.max(1, block.get(axis))) {
                     throw new H5Exception("stride " + stride + " must be positive and at least block " + block);
@@ -63,13 +81,18 @@ public sealed interface Selection {
             }
         }
 
-        public static Hyperslab whole(Dims shape) { return box(new long[shape.axes()], shape.values()); }
+        public static Hyperslab whole(Dims shape) {
+            return box(new long[shape.axes()], shape.values());
+        }
 
         /** How many coordinates are selected on each axis. */
         public Dims shape() {
             long[] lengths = new long[count.axes()];
             for (int axis = 0; axis < lengths.length; axis++) {
-                lengths[axis] = Math.multiplyHigh(count.get(axis), block.get(axis)) == 0 && count.get(axis) * block.get(axis) >= 0 ? count.get(axis) * block.get(axis) : Long.MAX_VALUE;
+                lengths[axis] = Math.multiplyHigh(count.get(axis), block.get(axis)) == 0
+                                && count.get(axis) * block.get(axis) >= 0
+                        ? count.get(axis) * block.get(axis)
+                        : Long.MAX_VALUE;
             }
             return Dims.of(lengths);
         }
@@ -81,8 +104,10 @@ public sealed interface Selection {
             }
             for (int axis = 0; axis < shape.axes(); axis++) {
                 long room = shape.get(axis) - start.get(axis);
-                if (room < block.get(axis) || (count.get(axis) > 1 && (room - block.get(axis)) / stride.get(axis) < count.get(axis) - 1)) {
-                    throw new H5Exception("the selection (" + this + ") reaches outside shape " + shape + " on axis " + axis);
+                if (room < block.get(axis)
+                        || (count.get(axis) > 1 && (room - block.get(axis)) / stride.get(axis) < count.get(axis) - 1)) {
+                    throw new H5Exception(
+                            "the selection (" + this + ") reaches outside shape " + shape + " on axis " + axis);
                 }
             }
         }
@@ -90,7 +115,8 @@ public sealed interface Selection {
         @Override
         public String toString() {
             Dims ones = Dims.filled(start.axes(), 1);
-            return "start " + start + ", count " + count + (stride.equals(ones) && block.equals(ones) ? "" : ", stride " + stride + ", block " + block);
+            return "start " + start + ", count " + count
+                    + (stride.equals(ones) && block.equals(ones) ? "" : ", stride " + stride + ", block " + block);
         }
     }
 
@@ -98,7 +124,8 @@ public sealed interface Selection {
     record Points(int axes, long[] coordinates) implements Selection {
         public Points {
             if (axes < 1 || coordinates.length % axes != 0) {
-                throw new H5Exception(coordinates.length + " coordinates do not make points of " + axes + " dimensions");
+                throw new H5Exception(
+                        coordinates.length + " coordinates do not make points of " + axes + " dimensions");
             }
         }
     }

@@ -13,9 +13,21 @@ import org.junit.jupiter.api.Test;
 class ValueTest {
     @Property(seed = "1")
     void aWholeNumberConvertsJustWhenItFits(@ForAll long value) {
-        for (Datatype.Int type : List.of(Datatype.INT8, Datatype.UINT8, Datatype.INT16, Datatype.UINT32, Datatype.UINT64, new Datatype.Int(4, true, true))) {
-            boolean fits = type.signed() ? BigInteger.valueOf(value).bitLength() < 8 * type.size() : value >= 0 && BigInteger.valueOf(value).bitLength() <= 8 * type.size();
-            if (fits) { assertThat(Value.of(value).to(type).asLong()).isEqualTo(value); } else { assertThatThrownBy(() -> Value.of(value).to(type)).hasMessageContaining(value + " does not fit"); }
+        for (Datatype.Int type : List.of(
+                Datatype.INT8,
+                Datatype.UINT8,
+                Datatype.INT16,
+                Datatype.UINT32,
+                Datatype.UINT64,
+                new Datatype.Int(4, true, true))) {
+            boolean fits = type.signed()
+                    ? BigInteger.valueOf(value).bitLength() < 8 * type.size()
+                    : value >= 0 && BigInteger.valueOf(value).bitLength() <= 8 * type.size();
+            if (fits) {
+                assertThat(Value.of(value).to(type).asLong()).isEqualTo(value);
+            } else {
+                assertThatThrownBy(() -> Value.of(value).to(type)).hasMessageContaining(value + " does not fit");
+            }
         }
     }
 

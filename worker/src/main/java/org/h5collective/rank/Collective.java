@@ -48,38 +48,64 @@ public final class Collective implements Transfers<Collective, Collective> {
     }
 
     /** Declares a dataset. The groups above it appear as needed. */
-    public Collective declare(String path, DatasetSpec spec) { return change(path, at -> new Change.Declare(at, spec)); }
+    public Collective declare(String path, DatasetSpec spec) {
+        return change(path, at -> new Change.Declare(at, spec));
+    }
 
-    public Collective group(String path) { return change(path, Change.MakeGroup::new); }
+    public Collective group(String path) {
+        return change(path, Change.MakeGroup::new);
+    }
 
     /** Sets an attribute. A path at which there is nothing becomes a group. */
-    public Collective attribute(String path, String name, Value value) { return change(path, at -> new Change.SetAttribute(at, Names.checked(name), value)); }
+    public Collective attribute(String path, String name, Value value) {
+        return change(path, at -> new Change.SetAttribute(at, Names.checked(name), value));
+    }
 
-    public Collective attribute(String path, String name, long value) { return attribute(path, name, Value.of(value)); }
+    public Collective attribute(String path, String name, long value) {
+        return attribute(path, name, Value.of(value));
+    }
 
-    public Collective attribute(String path, String name, double value) { return attribute(path, name, Value.of(value)); }
+    public Collective attribute(String path, String name, double value) {
+        return attribute(path, name, Value.of(value));
+    }
 
-    public Collective attribute(String path, String name, String value) { return attribute(path, name, Value.of(value)); }
+    public Collective attribute(String path, String name, String value) {
+        return attribute(path, name, Value.of(value));
+    }
 
-    public Collective removeAttribute(String path, String name) { return change(path, at -> new Change.SetAttribute(at, name, null)); }
+    public Collective removeAttribute(String path, String name) {
+        return change(path, at -> new Change.SetAttribute(at, name, null));
+    }
 
     /** Grows or shrinks a dataset within its maximum shape. New space reads as the fill value. */
-    public Collective resize(String path, long... shape) { return change(path, at -> new Change.Resize(at, Dims.of(shape))); }
+    public Collective resize(String path, long... shape) {
+        return change(path, at -> new Change.Resize(at, Dims.of(shape)));
+    }
 
     /** Makes a soft link: a name that stands for another path, which need not exist. */
-    public Collective link(String path, String target) { return change(path, at -> new Change.MakeLink(at, Names.checked(target), false)); }
+    public Collective link(String path, String target) {
+        return change(path, at -> new Change.MakeLink(at, Names.checked(target), false));
+    }
 
     /** Gives an existing object another name. */
-    public Collective hardLink(String path, String target) { return change(path, at -> new Change.MakeLink(at, Names.path(target), true)); }
+    public Collective hardLink(String path, String target) {
+        return change(path, at -> new Change.MakeLink(at, Names.path(target), true));
+    }
 
     /** Stores a datatype under a name. */
-    public Collective nameType(String path, Datatype type) { return change(path, at -> new Change.NameType(at, type)); }
+    public Collective nameType(String path, Datatype type) {
+        return change(path, at -> new Change.NameType(at, type));
+    }
 
     /** Attaches an existing dimension scale to an axis. {@link DatasetSpec#withDimensions} is the usual way. */
-    public Collective attachScale(String path, int axis, String scale) { return change(path, at -> new Change.AttachScale(at, axis, Names.path(scale))); }
+    public Collective attachScale(String path, int axis, String scale) {
+        return change(path, at -> new Change.AttachScale(at, axis, Names.path(scale)));
+    }
 
     /** Removes a name. An object goes with its last name, and its space is used again. */
-    public Collective delete(String path) { return change(path, Change.Delete::new); }
+    public Collective delete(String path) {
+        return change(path, Change.Delete::new);
+    }
 
     /** Sets the rule for overlapping blocks. One rank's word is enough. */
     public Collective overlap(Overlap rule) {
@@ -88,16 +114,24 @@ public final class Collective implements Transfers<Collective, Collective> {
     }
 
     @Override
-    public Collective write(String path, Selection selection, Data values) { return block(writes, Direction.GATHER, path, selection, values); }
+    public Collective write(String path, Selection selection, Data values) {
+        return block(writes, Direction.GATHER, path, selection, values);
+    }
 
     @Override
-    public Collective read(String path, Selection selection, Data into) { return block(reads, Direction.SCATTER, path, selection, into); }
+    public Collective read(String path, Selection selection, Data into) {
+        return block(reads, Direction.SCATTER, path, selection, into);
+    }
 
     @Override
-    public Collective append(String path, Data rows) { return write(path, Selection.append(), rows); }
+    public Collective append(String path, Data rows) {
+        return write(path, Selection.append(), rows);
+    }
 
     @Override
-    public Collective join(String path, Data rows) { return write(path, Selection.join(), rows); }
+    public Collective join(String path, Data rows) {
+        return write(path, Selection.join(), rows);
+    }
 
     /**
      * Takes part in the collective and waits for its end.
@@ -114,7 +148,9 @@ public final class Collective implements Transfers<Collective, Collective> {
      * Takes part without waiting. A rank's calls are served in order. A failure that is not seen through {@code join},
      * {@code get}, {@code handle} or {@code exceptionally} fails the file at the next commit.
      */
-    public CompletionStage<Outcome> runAsync() { return file.callAsync(request(), offer()); }
+    public CompletionStage<Outcome> runAsync() {
+        return file.callAsync(request(), offer());
+    }
 
     private Collective change(String path, Function<String, Change> change) {
         requireUnstarted();
@@ -126,11 +162,13 @@ public final class Collective implements Transfers<Collective, Collective> {
         return this;
     }
 
-    private Collective block(Map<String, ClaimBuilder> claims, Direction direction, String path, Selection selection, Data data) {
+    private Collective block(
+            Map<String, ClaimBuilder> claims, Direction direction, String path, Selection selection, Data data) {
         requireUnstarted();
         try {
             ClaimBuilder known = claims.get(path);
-            (known != null ? known : claims.computeIfAbsent(Names.path(path), at -> new ClaimBuilder(at, direction))).add(selection, data);
+            (known != null ? known : claims.computeIfAbsent(Names.path(path), at -> new ClaimBuilder(at, direction)))
+                    .add(selection, data);
         } catch (H5Exception e) {
             refuse(path, e);
         }
@@ -139,7 +177,10 @@ public final class Collective implements Transfers<Collective, Collective> {
 
     /** A mistake travels with the request, so that all ranks get the same outcome. */
     private void refuse(String path, H5Exception mistake) {
-        if (refusal == null) { refusal = "rank " + line.rank() + ", " + Names.printable(path.substring(0, Math.min(path.length(), 200))) + ": " + mistake.getMessage(); }
+        if (refusal == null) {
+            refusal = "rank " + line.rank() + ", " + Names.printable(path.substring(0, Math.min(path.length(), 200)))
+                    + ": " + mistake.getMessage();
+        }
     }
 
     private Request.Transfer request() {
@@ -148,7 +189,9 @@ public final class Collective implements Transfers<Collective, Collective> {
         return new Request.Transfer(changes, each(ClaimBuilder::build), overlap, independent, refusal);
     }
 
-    private @Nullable Offer offer() { return writes.isEmpty() && reads.isEmpty() ? null : new Offer(line.analysis(), each(ClaimBuilder::part)); }
+    private @Nullable Offer offer() {
+        return writes.isEmpty() && reads.isEmpty() ? null : new Offer(line.analysis(), each(ClaimBuilder::part));
+    }
 
     private <T> List<T> each(Function<ClaimBuilder, T> part) {
         List<T> parts = new ArrayList<>(writes.size() + reads.size());
@@ -158,6 +201,8 @@ public final class Collective implements Transfers<Collective, Collective> {
     }
 
     private void requireUnstarted() {
-        if (started) { throw new H5Exception("this collective has been run; start another with collective()"); }
+        if (started) {
+            throw new H5Exception("this collective has been run; start another with collective()");
+        }
     }
 }

@@ -21,11 +21,15 @@ public final class Outcome {
     public long offset(String path) {
         String wanted = Names.path(path);
         for (int i = 0; i < claims.size(); i++) {
-            if (claims.get(i).rows() != null && claims.get(i).path().equals(wanted)) { return answer.firstRows()[i]; }
+            if (claims.get(i).rows() != null && claims.get(i).path().equals(wanted)) {
+                return answer.firstRows()[i];
+            }
         }
         throw new H5Exception("this rank appended nothing to " + wanted + " in that collective");
     }
 
     /** The plan, and the time in each phase. It is the same on all ranks. */
-    public Report report() { return answer.report(); }
+    public Report report() {
+        return answer.report();
+    }
 }

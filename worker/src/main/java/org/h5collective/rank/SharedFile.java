@@ -40,33 +40,52 @@ public final class SharedFile implements Transfers<Report, Long>, AutoCloseable 
         this.path = path;
     }
 
-    public Path path() { return path; }
+    public Path path() {
+        return path;
+    }
 
     /** Starts this rank's part of a collective. */
-    public Collective collective() { return new Collective(this, line, false); }
+    public Collective collective() {
+        return new Collective(this, line, false);
+    }
 
     /** Starts a call that this rank makes alone, without waiting for the others. */
-    public Collective independent() { return new Collective(this, line, true); }
+    public Collective independent() {
+        return new Collective(this, line, true);
+    }
 
     @Override
-    public Report write(String path, Selection selection, Data values) { return collective().write(path, selection, values).run().report(); }
+    public Report write(String path, Selection selection, Data values) {
+        return collective().write(path, selection, values).run().report();
+    }
 
     @Override
-    public Report read(String path, Selection selection, Data into) { return collective().read(path, selection, into).run().report(); }
+    public Report read(String path, Selection selection, Data into) {
+        return collective().read(path, selection, into).run().report();
+    }
 
     /** @return the row at which this rank's rows start */
     @Override
-    public Long append(String path, Data rows) { return collective().append(path, rows).run().offset(path); }
+    public Long append(String path, Data rows) {
+        return collective().append(path, rows).run().offset(path);
+    }
 
     /** @return the row at which this rank's rows start */
     @Override
-    public Long join(String path, Data rows) { return collective().join(path, rows).run().offset(path); }
+    public Long join(String path, Data rows) {
+        return collective().join(path, rows).run().offset(path);
+    }
 
     /** The group or dataset at a path, if there is one. It needs no other rank. */
-    public Optional<ObjectInfo> find(String path) { return Optional.ofNullable(call(new Request.Describe(Names.path(path)), null).info()); }
+    public Optional<ObjectInfo> find(String path) {
+        return Optional.ofNullable(
+                call(new Request.Describe(Names.path(path)), null).info());
+    }
 
     /** The group or dataset at a path. It needs no other rank. */
-    public ObjectInfo describe(String path) { return find(path).orElseThrow(() -> new H5Exception(this.path + " has nothing at " + path)); }
+    public ObjectInfo describe(String path) {
+        return find(path).orElseThrow(() -> new H5Exception(this.path + " has nothing at " + path));
+    }
 
     /** Makes all that the ranks have done so far durable, in one step. It waits for every rank to commit or finish. */
     public void commit() {
@@ -85,7 +104,8 @@ public final class SharedFile implements Transfers<Report, Long>, AutoCloseable 
     @Override
     public void close() {
         if (rank.isOpen(this)) {
-            H5Exception failure = new CollectiveException("rank " + line.rank() + " closed " + path + " without calling finish(), so the file stands at its last commit");
+            H5Exception failure = new CollectiveException("rank " + line.rank() + " closed " + path
+                    + " without calling finish(), so the file stands at its last commit");
             giveUp(H5Exception.describe(failure));
             throw failure;
         }
@@ -98,14 +118,24 @@ public final class SharedFile implements Transfers<Report, Long>, AutoCloseable 
 
     CompletionStage<Outcome> callAsync(Request.Transfer request, @Nullable Offer offer) {
         requireUsable();
-        while (!running.isEmpty() && running.getFirst().answer.isDone() && running.getFirst().answer.join().failure() == null) { running.removeFirst(); }
+        while (!running.isEmpty()
+                && running.getFirst().answer.isDone()
+                && running.getFirst().answer.join().failure() == null) {
+            running.removeFirst();
+        }
         Async call = new Async(line.call(id, request, offer), new AtomicBoolean());
         running.add(call);
         CompletableFuture<Outcome> stage = new Watched<>(call.seen);
-        var unused = call.answer.thenAcceptAsync(answer -> {
-            String failure = answer.failure();
-            if (failure == null) { stage.complete(new Outcome(request.claims(), answer)); } else { stage.completeExceptionally(new CollectiveException(failure)); }
-        }, line.callbacks());
+        var unused = call.answer.thenAcceptAsync(
+                answer -> {
+                    String failure = answer.failure();
+                    if (failure == null) {
+                        stage.complete(new Outcome(request.claims(), answer));
+                    } else {
+                        stage.completeExceptionally(new CollectiveException(failure));
+                    }
+                },
+                line.callbacks());
         return stage;
     }
 
@@ -121,7 +151,9 @@ public final class SharedFile implements Transfers<Report, Long>, AutoCloseable 
 
     static ToWorker.Answer checked(ToWorker.Answer answer) {
         String failure = answer.failure();
-        if (failure != null) { throw new CollectiveException(failure); }
+        if (failure != null) {
+            throw new CollectiveException(failure);
+        }
         return answer;
     }
 
@@ -138,6 +170,8 @@ public final class SharedFile implements Transfers<Report, Long>, AutoCloseable 
 
     private void requireUsable() {
         rank.requireOwner();
-        if (!rank.isOpen(this)) { throw new H5Exception(path + " is closed; use a file only inside its scope, or before finish()"); }
+        if (!rank.isOpen(this)) {
+            throw new H5Exception(path + " is closed; use a file only inside its scope, or before finish()");
+        }
     }
 }

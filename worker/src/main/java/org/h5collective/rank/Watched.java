@@ -10,10 +10,14 @@ import java.util.function.Function;
 final class Watched<T> extends CompletableFuture<T> {
     private final AtomicBoolean seen;
 
-    Watched(AtomicBoolean seen) { this.seen = seen; }
+    Watched(AtomicBoolean seen) {
+        this.seen = seen;
+    }
 
     @Override
-    public <U> CompletableFuture<U> newIncompleteFuture() { return new Watched<>(seen); }
+    public <U> CompletableFuture<U> newIncompleteFuture() {
+        return new Watched<>(seen);
+    }
 
     @Override
     public T join() {

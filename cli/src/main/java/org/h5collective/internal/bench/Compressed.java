@@ -14,9 +14,13 @@ final class Compressed {
 
     private Compressed() {}
 
-    static FileCode columns(Workload.Place place) { return write(place.size(), place.from(), place.length()); }
+    static FileCode columns(Workload.Place place) {
+        return write(place.size(), place.from(), place.length());
+    }
 
-    static FileCode skewed(Workload.Place place) { return write(place.size(), 0, place.rank() == 0 ? place.size() : 0); }
+    static FileCode skewed(Workload.Place place) {
+        return write(place.size(), 0, place.rank() == 0 ? place.size() : 0);
+    }
 
     static FileCode rows(Workload.Place place) {
         long n = place.size();
@@ -25,7 +29,9 @@ final class Compressed {
         float[] first = Samples.field(start, new long[] {1, Math.min(1, place.length()), n}, n);
         return file -> {
             file.read(DATA, Selection.box(start, new long[] {n, place.length(), n}), values);
-            if (!Arrays.equals(values, 0, first.length, first, 0, first.length)) { throw new H5Exception("the values read are not those written"); }
+            if (!Arrays.equals(values, 0, first.length, first, 0, first.length)) {
+                throw new H5Exception("the values read are not those written");
+            }
         };
     }
 
@@ -33,7 +39,13 @@ final class Compressed {
         long[] start = {0, 0, from};
         long[] count = {n, n, length};
         float[] values = Samples.field(start, count, n);
-        return file -> file.collective().declare(DATA, DatasetSpec.of(Datatype.FLOAT32, n, n, n).withChunks(64, 64, 64).withFilters(Filter.SHUFFLE, Filter.gzip(4)))
-                .write(DATA, Selection.box(start, count), values).run();
+        return file -> file.collective()
+                .declare(
+                        DATA,
+                        DatasetSpec.of(Datatype.FLOAT32, n, n, n)
+                                .withChunks(64, 64, 64)
+                                .withFilters(Filter.SHUFFLE, Filter.gzip(4)))
+                .write(DATA, Selection.box(start, count), values)
+                .run();
     }
 }

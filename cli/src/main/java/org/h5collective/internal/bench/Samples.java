@@ -16,10 +16,14 @@ final class Samples {
         return x ^ x >>> 31;
     }
 
-    static int draw(long seed, long bound) { return (int) Long.remainderUnsigned(mix(seed), bound); }
+    static int draw(long seed, long bound) {
+        return (int) Long.remainderUnsigned(mix(seed), bound);
+    }
 
     static int length(long elements) {
-        if (elements > Integer.MAX_VALUE - 8) { throw new H5Exception("a rank's " + elements + " values do not fit one array; use more ranks"); }
+        if (elements > Integer.MAX_VALUE - 8) {
+            throw new H5Exception("a rank's " + elements + " values do not fit one array; use more ranks");
+        }
         return (int) elements;
     }
 
@@ -32,12 +36,16 @@ final class Samples {
     /** A box of a smooth field with noise in its low bits, which compresses about as simulation output does. */
     static float[] field(long[] start, long[] count, long n) {
         float[] values = new float[length(count[0] * count[1] * count[2])];
-        double[] wave = LongStream.range(start[2], start[2] + count[2]).mapToDouble(x -> 5 * Math.sin(x * 0.05)).toArray();
+        double[] wave = LongStream.range(start[2], start[2] + count[2])
+                .mapToDouble(x -> 5 * Math.sin(x * 0.05))
+                .toArray();
         int next = 0;
         for (long z = start[0]; z < start[0] + count[0]; z++) {
             for (long y = start[1]; y < start[1] + count[1]; y++) {
                 double level = 280 + 20 * Math.sin(z * 0.02) * Math.cos(y * 0.03);
-                for (int x = 0; x < wave.length; x++) { values[next++] = (float) (level + wave[x] + (mix((z * n + y) * n + start[2] + x) >>> 56) / 4096.0); }
+                for (int x = 0; x < wave.length; x++) {
+                    values[next++] = (float) (level + wave[x] + (mix((z * n + y) * n + start[2] + x) >>> 56) / 4096.0);
+                }
             }
         }
         return values;
@@ -45,7 +53,9 @@ final class Samples {
 
     /** A rank's share of some elements, in no order. */
     static long[] scattered(long count, long salt, Workload.Place place) {
-        long[] index = LongStream.range(0, count).filter(i -> draw(salt + i, place.ranks()) == place.rank()).toArray();
+        long[] index = LongStream.range(0, count)
+                .filter(i -> draw(salt + i, place.ranks()) == place.rank())
+                .toArray();
         for (int i = index.length; i > 1; i--) {
             int j = draw(count + i, i);
             long swapped = index[i - 1];

@@ -20,14 +20,17 @@ final class Stepping {
             for (long step = 0; step < place.size(); step++) {
                 Collective collective = file.collective();
                 Data mine = values.slice(0, rows(step, place.rank(), place.ranks()));
-                for (int variable = 0; variable < 10; variable++) { collective.join("/step" + step + "/v" + variable, mine); }
+                for (int variable = 0; variable < 10; variable++) {
+                    collective.join("/step" + step + "/v" + variable, mine);
+                }
                 collective.runAsync();
             }
         };
     }
 
     static FileCode append(Workload.Place place) {
-        Data values = Data.of(Samples.field(new long[] {place.rank(), 0, 0}, new long[] {1, POOL / 1024 + 2, 1024}, 1024));
+        Data values =
+                Data.of(Samples.field(new long[] {place.rank(), 0, 0}, new long[] {1, POOL / 1024 + 2, 1024}, 1024));
         // The peer's values depend on where the rows land.
         long[] offsets = new long[Samples.length(place.size())];
         long length = 0;
@@ -38,8 +41,19 @@ final class Stepping {
             }
         }
         return file -> {
-            file.collective().declare("/data", DatasetSpec.of(Datatype.FLOAT32, 0).appendable().withChunks(65_536).withFilters(Filter.SHUFFLE, Filter.gzip(4))).run();
-            for (int step = 0; step < offsets.length; step++) { file.collective().append("/data", values.slice(offsets[step] % POOL, rows(step, place.rank(), place.ranks()))).runAsync(); }
+            file.collective()
+                    .declare(
+                            "/data",
+                            DatasetSpec.of(Datatype.FLOAT32, 0)
+                                    .appendable()
+                                    .withChunks(65_536)
+                                    .withFilters(Filter.SHUFFLE, Filter.gzip(4)))
+                    .run();
+            for (int step = 0; step < offsets.length; step++) {
+                file.collective()
+                        .append("/data", values.slice(offsets[step] % POOL, rows(step, place.rank(), place.ranks())))
+                        .runAsync();
+            }
         };
     }
 

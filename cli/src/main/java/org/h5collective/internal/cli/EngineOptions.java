@@ -21,7 +21,10 @@ final class EngineOptions {
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
 
-    @Option(names = "--aggregators", paramLabel = "N", description = "Aggregators on each node (default: two per core).")
+    @Option(
+            names = "--aggregators",
+            paramLabel = "N",
+            description = "Aggregators on each node (default: two per core).")
     private @Nullable Integer aggregators;
 
     @Option(names = "--management-port", paramLabel = "PORT", description = "Serve the live page, /files and /metrics.")
@@ -30,12 +33,17 @@ final class EngineOptions {
     @Option(names = "--tls", paramLabel = "FILE.p12", description = "The key store for mutual TLS.")
     private @Nullable Path keyStore;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "Settings that go before those of conf/application.conf.")
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "Settings that go before those of conf/application.conf.")
     private @Nullable Path file;
 
     /** The options and their file. */
     Config given() {
-        if (aggregators != null && aggregators < 0) { throw new ParameterException(requireNonNull(command).commandLine(), "--aggregators cannot be negative"); }
+        if (aggregators != null && aggregators < 0) {
+            throw new ParameterException(requireNonNull(command).commandLine(), "--aggregators cannot be negative");
+        }
         Map<String, @Nullable Object> values = new HashMap<>();
         values.put("aggregators", aggregators);
         values.put("management.port", managementPort);
@@ -46,21 +54,27 @@ final class EngineOptions {
     /** Those, after any that go first, and before system properties and the installation's file. */
     Config settings(@Nullable Config first) {
         Path installed = Path.of(System.getProperty("h5collective-conf", "conf"), "application.conf");
-        return (first == null ? given() : first.withFallback(given())).withFallback(ConfigFactory.systemProperties()).withFallback(Files.exists(installed) ? parse(installed) : ConfigFactory.empty());
+        return (first == null ? given() : first.withFallback(given()))
+                .withFallback(ConfigFactory.systemProperties())
+                .withFallback(Files.exists(installed) ? parse(installed) : ConfigFactory.empty());
     }
 
     /** The {@code h5collective} section with the values that are not null. */
     static Config section(Map<String, @Nullable Object> values) {
         Map<String, Object> given = new HashMap<>();
         values.forEach((key, value) -> {
-            if (value != null) { given.put("h5collective." + key, value instanceof Path ? value.toString() : value); }
+            if (value != null) {
+                given.put("h5collective." + key, value instanceof Path ? value.toString() : value);
+            }
         });
         return ConfigFactory.parseMap(given, "the command line");
     }
 
     private static Config parse(Path path) {
         try {
-            return ConfigFactory.parseFile(path.toFile(), com.typesafe.config.ConfigParseOptions.defaults().setAllowMissing(false));
+            return ConfigFactory.parseFile(
+                    path.toFile(),
+                    com.typesafe.config.ConfigParseOptions.defaults().setAllowMissing(false));
         } catch (ConfigException e) {
             throw new H5Exception("settings: " + e.getMessage(), e);
         }

@@ -43,10 +43,13 @@ final class InspectCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "An HDF5 or netCDF-4 file.")
     private Path file = Path.of("");
 
-    @Option(names = {"-a", "--attributes"}, description = "Also list groups and attributes.")
+    @Option(
+            names = {"-a", "--attributes"},
+            description = "Also list groups and attributes.")
     private boolean attributes;
 
-    private final List<List<String>> rows = new ArrayList<>(List.of(List.of("PATH", "TYPE", "SHAPE", "LAYOUT", "STORED", "RATIO")));
+    private final List<List<String>> rows =
+            new ArrayList<>(List.of(List.of("PATH", "TYPE", "SHAPE", "LAYOUT", "STORED", "RATIO")));
 
     @Override
     public Integer call() {
@@ -57,10 +60,21 @@ final class InspectCommand implements Callable<Integer> {
         }
         int[] widths = new int[rows.get(0).size()];
         rows.replaceAll(row -> row.stream().map(Names::printable).toList());
-        rows.forEach(row -> IntStream.range(0, row.size() - 1).forEach(column -> widths[column] = Math.max(widths[column], Math.min(WIDEST, row.get(column).length()))));
+        rows.forEach(row -> IntStream.range(0, row.size() - 1)
+                .forEach(column -> widths[column] = Math.max(
+                        widths[column], Math.min(WIDEST, row.get(column).length()))));
         PrintWriter out = requireNonNull(command).commandLine().getOut();
         for (List<String> row : rows) {
-            out.print(IntStream.range(0, row.size()).mapToObj(column -> row.get(column) + " ".repeat(Math.max(0, widths[column] - row.get(column).length()))).collect(Collectors.joining("  ")).stripTrailing() + "\n");
+            out.print(IntStream.range(0, row.size())
+                            .mapToObj(column -> row.get(column)
+                                    + " "
+                                            .repeat(Math.max(
+                                                    0,
+                                                    widths[column]
+                                                            - row.get(column).length())))
+                            .collect(Collectors.joining("  "))
+                            .stripTrailing()
+                    + "\n");
         }
         out.flush();
         return 0;
@@ -80,13 +94,19 @@ final class InspectCommand implements Callable<Integer> {
             rows.add(List.of(path, node.kind()));
         }
         if (attributes) {
-            node.attributes().forEach((name, value) -> rows.add(List.of("  @" + name, value.type().toString(), value.toString())));
+            node.attributes()
+                    .forEach((name, value) ->
+                            rows.add(List.of("  @" + name, value.type().toString(), value.toString())));
             node.unreadableAttributes().forEach((name, reason) -> rows.add(List.of("  @" + name, reason)));
         }
         for (Link link : node instanceof Group group ? group.links() : List.<Link>of()) {
             Node child = link.node();
             String place = Names.child(path, link.name());
-            if (child != null) { list(child, place, seen); } else { rows.add(List.of(place, "a link to " + Objects.requireNonNullElse(link.target(), "another file"))); }
+            if (child != null) {
+                list(child, place, seen);
+            } else {
+                rows.add(List.of(place, "a link to " + Objects.requireNonNullElse(link.target(), "another file")));
+            }
         }
     }
 
@@ -97,10 +117,25 @@ final class InspectCommand implements Callable<Integer> {
         long[] raw = {chunks == null ? stored : 0};
         if (chunks != null) {
             Tiling tiling = Tiling.chunked(schema.shape(), chunks);
-            dataset.forEachChunk(chunk -> raw[0] += schema.bytes() == 0 ? 0 : tiling.inside(tiling.tileAt(chunk.origin())) * schema.type().size());
+            dataset.forEachChunk(chunk -> raw[0] += schema.bytes() == 0
+                    ? 0
+                    : tiling.inside(tiling.tileAt(chunk.origin()))
+                            * schema.type().size());
         }
-        String shape = schema.shape() + (schema.maxShape().equals(schema.shape()) ? "" : " of " + schema.maxShape().toString().replace("-1", "unlimited"));
-        String layout = chunks == null ? "contiguous" : "chunks " + chunks + schema.filters().stream().map(filter -> " " + filter).collect(Collectors.joining());
-        return List.of(path, schema.type().toString(), shape, layout, Sizes.bytes(stored), stored == 0 ? "-" : String.format(Locale.ROOT, "%.2f", (double) raw[0] / stored));
+        String shape = schema.shape()
+                + (schema.maxShape().equals(schema.shape())
+                        ? ""
+                        : " of " + schema.maxShape().toString().replace("-1", "unlimited"));
+        String layout = chunks == null
+                ? "contiguous"
+                : "chunks " + chunks
+                        + schema.filters().stream().map(filter -> " " + filter).collect(Collectors.joining());
+        return List.of(
+                path,
+                schema.type().toString(),
+                shape,
+                layout,
+                Sizes.bytes(stored),
+                stored == 0 ? "-" : String.format(Locale.ROOT, "%.2f", (double) raw[0] / stored));
     }
 }

@@ -23,7 +23,9 @@ final class JobOptions {
     private static final int MAX_LOCAL_NODES = 64;
 
     /** What a command does with its job. */
-    interface Work { void run(Job job) throws IOException; }
+    interface Work {
+        void run(Job job) throws IOException;
+    }
 
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
@@ -38,13 +40,29 @@ final class JobOptions {
     void run(int ranks, Path output, Work work) throws IOException {
         CommandSpec parent = requireNonNull(command).parent();
         NodeCommand node = parent != null && parent.userObject() instanceof NodeCommand given ? given : null;
-        if (atLeast(1, nodes, "--nodes") > MAX_LOCAL_NODES) { throw usage("--nodes starts at most " + MAX_LOCAL_NODES + " JVMs on one host, not " + nodes); }
-        if (node != null && nodes > 1) { throw usage("under `node`, --nodes goes before the command"); }
+        if (atLeast(1, nodes, "--nodes") > MAX_LOCAL_NODES) {
+            throw usage("--nodes starts at most " + MAX_LOCAL_NODES + " JVMs on one host, not " + nodes);
+        }
+        if (node != null && nodes > 1) {
+            throw usage("under `node`, --nodes goes before the command");
+        }
         Config settings = node == null ? engine.settings(null) : engine.given().withFallback(node.settings());
-        Path folder = node != null && !Files.isDirectory(output.toAbsolutePath().getParent()) ? Path.of(".") : requireNonNull(LocalDisk.resolve(output).getParent());
-        Config shared = ConfigFactory.parseMap(Map.of("job-ranks", ranks, "ranks", "share", "folder", folder.toString())).atPath("h5collective.cluster");
+        Path folder = node != null && !Files.isDirectory(output.toAbsolutePath().getParent())
+                ? Path.of(".")
+                : requireNonNull(LocalDisk.resolve(output).getParent());
+        Config shared = ConfigFactory.parseMap(
+                        Map.of("job-ranks", ranks, "ranks", "share", "folder", folder.toString()))
+                .atPath("h5collective.cluster");
         if (node == null && nodes > 1 && !LocalNodes.isChild()) {
-            try (LocalNodes others = new LocalNodes(nodes, requireNonNull(command).root().commandLine().getParseResult().originalArgs())) { run(others.join(shared.withFallback(settings)), work); }
+            try (LocalNodes others = new LocalNodes(
+                    nodes,
+                    requireNonNull(command)
+                            .root()
+                            .commandLine()
+                            .getParseResult()
+                            .originalArgs())) {
+                run(others.join(shared.withFallback(settings)), work);
+            }
         } else if (LocalNodes.isChild()) {
             run(Job.join(LocalNodes.adopt().withFallback(shared).withFallback(settings)), work);
         } else {
@@ -53,15 +71,23 @@ final class JobOptions {
     }
 
     int atLeast(int lowest, int value, String option) {
-        if (value < lowest) { throw usage(option + " must be at least " + lowest + ", not " + value); }
+        if (value < lowest) {
+            throw usage(option + " must be at least " + lowest + ", not " + value);
+        }
         return value;
     }
 
-    ParameterException usage(String mistake) { return new ParameterException(requireNonNull(command).commandLine(), mistake); }
+    ParameterException usage(String mistake) {
+        return new ParameterException(requireNonNull(command).commandLine(), mistake);
+    }
 
-    PrintWriter out() { return requireNonNull(command).commandLine().getOut(); }
+    PrintWriter out() {
+        return requireNonNull(command).commandLine().getOut();
+    }
 
-    PrintWriter err() { return requireNonNull(command).commandLine().getErr(); }
+    PrintWriter err() {
+        return requireNonNull(command).commandLine().getErr();
+    }
 
     private void run(Job started, Work work) throws IOException {
         try (Job job = started) {

@@ -13,8 +13,19 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /** The command. Exit codes: 0 done, 1 failed, 2 wrong usage. */
-@Command(name = "h5collective", description = "Parallel HDF5 without MPI.", mixinStandardHelpOptions = true, versionProvider = Main.Version.class, scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {WriteCommand.class, MergeCommand.class, InspectCommand.class, BenchCommand.class, NodeCommand.class})
+@Command(
+        name = "h5collective",
+        description = "Parallel HDF5 without MPI.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        scope = CommandLine.ScopeType.INHERIT,
+        subcommands = {
+            WriteCommand.class,
+            MergeCommand.class,
+            InspectCommand.class,
+            BenchCommand.class,
+            NodeCommand.class
+        })
 public final class Main {
     private Main() {}
 
@@ -23,7 +34,8 @@ public final class Main {
     }
 
     public static int run(String[] arguments, PrintWriter out, PrintWriter err) {
-        CommandLine command = new CommandLine(new Main()).setOut(out).setErr(err).setExpandAtFiles(false);
+        CommandLine command =
+                new CommandLine(new Main()).setOut(out).setErr(err).setExpandAtFiles(false);
         command.setParameterExceptionHandler((mistake, unused) -> {
             err.println("h5collective: " + Names.printable(String.valueOf(mistake.getMessage())));
             err.println("See `" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
@@ -39,13 +51,21 @@ public final class Main {
 
     private static int report(Exception failure, PrintWriter err) {
         LoggerFactory.getLogger(Main.class).debug("the command failed", failure);
-        List<String> lines = failure instanceof Problems problems ? problems.lines() : List.of(H5Exception.describe(failure));
-        if (!LocalNodes.isChild()) { lines.forEach(line -> err.println("h5collective: " + Names.printable(line))); }
+        List<String> lines =
+                failure instanceof Problems problems ? problems.lines() : List.of(H5Exception.describe(failure));
+        if (!LocalNodes.isChild()) {
+            lines.forEach(line -> err.println("h5collective: " + Names.printable(line)));
+        }
         return CommandLine.ExitCode.SOFTWARE;
     }
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
-        public String[] getVersion() { return new String[] {"h5collective " + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")}; }
+        public String[] getVersion() {
+            return new String[] {
+                "h5collective "
+                        + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            };
+        }
     }
 }

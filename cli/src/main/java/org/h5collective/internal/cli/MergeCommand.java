@@ -28,14 +28,23 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "merge", description = "Joins per-rank HDF5, netCDF-4 or .npy files into one. With one input it repacks.")
+@Command(
+        name = "merge",
+        description = "Joins per-rank HDF5, netCDF-4 or .npy files into one. With one input it repacks.")
 final class MergeCommand implements Callable<Integer> {
     private static final int LISTED = 20;
 
-    @Parameters(paramLabel = "INPUT", arity = "1..*", description = "Files, joined in natural numeric order; or one @LIST of files, joined in its order.")
+    @Parameters(
+            paramLabel = "INPUT",
+            arity = "1..*",
+            description = "Files, joined in natural numeric order; or one @LIST of files, joined in its order.")
     private List<String> inputs = List.of();
 
-    @Option(names = {"-o", "--output"}, required = true, paramLabel = "OUT.h5", description = "The file to write.")
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "OUT.h5",
+            description = "The file to write.")
     private Path output = Path.of("");
 
     @Option(names = "--force", description = "Replace the file.")
@@ -44,13 +53,23 @@ final class MergeCommand implements Callable<Integer> {
     @Option(names = "--axis", paramLabel = "N", description = "Join along this axis (default: 0).")
     private @Nullable Integer axis;
 
-    @Option(names = "--offset-attribute", paramLabel = "NAME", description = "Place grid tiles by this attribute of the dataset, or of a group above it.")
+    @Option(
+            names = "--offset-attribute",
+            paramLabel = "NAME",
+            description = "Place grid tiles by this attribute of the dataset, or of a group above it.")
     private @Nullable String offsetAttribute;
 
-    @Option(names = "--filters", paramLabel = "LIST", description = "As in shuffle,gzip:4, or none (default: those of the inputs).")
+    @Option(
+            names = "--filters",
+            paramLabel = "LIST",
+            description = "As in shuffle,gzip:4, or none (default: those of the inputs).")
     private @Nullable String filters;
 
-    @Option(names = "--chunks", paramLabel = "N", split = ",", description = "For datasets with this many axes, as in 64,64.")
+    @Option(
+            names = "--chunks",
+            paramLabel = "N",
+            split = ",",
+            description = "For datasets with this many axes, as in 64,64.")
     private long @Nullable [] chunks;
 
     @Option(names = "--once", paramLabel = "GLOB", description = "Copy once what is the same in all inputs.")
@@ -82,7 +101,11 @@ final class MergeCommand implements Callable<Integer> {
         requireDistinct(paths);
         for (int i = 0; i < paths.size(); i++) {
             boolean listed = dryRun || paths.size() <= LISTED || i < LISTED / 2 || i >= paths.size() - LISTED / 2;
-            if (listed) { say("input " + i + ": " + paths.get(i)); } else if (i == LISTED / 2) { say("... (--dry-run lists all)"); }
+            if (listed) {
+                say("input " + i + ": " + paths.get(i));
+            } else if (i == LISTED / 2) {
+                say("... (--dry-run lists all)");
+            }
         }
         Inputs.gaps(paths).forEach(gap -> say("note: " + gap));
         try (DecodedChunks decoded = new DecodedChunks()) {
@@ -100,20 +123,41 @@ final class MergeCommand implements Callable<Integer> {
 
     private void perform(Job job, MergePlan plan, long start) throws IOException {
         try (ProgressBar bar = job.node() == 0 ? new ProgressBar(options.err(), plan.bytes(), job::progress) : null) {
-            job.run(rank -> rank.open(output, force ? Access.REPLACE : Access.CREATE, file -> plan.perform(rank.number(), file)));
+            job.run(rank -> rank.open(
+                    output, force ? Access.REPLACE : Access.CREATE, file -> plan.perform(rank.number(), file)));
         } catch (H5Exception e) {
             throw new H5Exception(plan.explain(H5Exception.describe(e)).replace(" or update it (--update)", ""), e);
         }
-        if (job.node() == 0) { options.err().println(Sizes.summary(output, job.written().bytes(), System.nanoTime() - start)); }
+        if (job.node() == 0) {
+            options.err().println(Sizes.summary(output, job.written().bytes(), System.nanoTime() - start));
+        }
     }
 
     private Rules rules() {
-        if (axis != null && offsetAttribute != null) { throw options.usage("--axis and --offset-attribute exclude each other"); }
-        if (chunks != null && Arrays.stream(chunks).anyMatch(length -> length < 1)) { throw options.usage("--chunks needs positive lengths"); }
+        if (axis != null && offsetAttribute != null) {
+            throw options.usage("--axis and --offset-attribute exclude each other");
+        }
+        if (chunks != null && Arrays.stream(chunks).anyMatch(length -> length < 1)) {
+            throw options.usage("--chunks needs positive lengths");
+        }
         try {
-            return new Rules(options.atLeast(0, Objects.requireNonNullElse(axis, 0), "--axis"), offsetAttribute,
-                    filters == null ? null : filters.equals("none") ? List.of() : Arrays.stream(filters.split(",", -1)).map(String::strip).map(Filter::named).toList(),
-                    chunks == null ? null : Dims.of(chunks), globs(once), globs(first), globs(drop), attributes.stream().map(AttributeRule::parse).toList(), Names.path(npyDataset));
+            return new Rules(
+                    options.atLeast(0, Objects.requireNonNullElse(axis, 0), "--axis"),
+                    offsetAttribute,
+                    filters == null
+                            ? null
+                            : filters.equals("none")
+                                    ? List.of()
+                                    : Arrays.stream(filters.split(",", -1))
+                                            .map(String::strip)
+                                            .map(Filter::named)
+                                            .toList(),
+                    chunks == null ? null : Dims.of(chunks),
+                    globs(once),
+                    globs(first),
+                    globs(drop),
+                    attributes.stream().map(AttributeRule::parse).toList(),
+                    Names.path(npyDataset));
         } catch (H5Exception e) {
             throw options.usage(H5Exception.describe(e));
         }
@@ -121,18 +165,27 @@ final class MergeCommand implements Callable<Integer> {
 
     private void requireDistinct(List<Path> paths) throws IOException {
         Map<Path, Path> seen = new HashMap<>();
-        if (Files.exists(output)) { seen.put(output.toRealPath(), output); }
+        if (Files.exists(output)) {
+            seen.put(output.toRealPath(), output);
+        }
         for (Path path : paths) {
             Path same = Files.exists(path) ? seen.put(path.toRealPath(), path) : null;
-            if (same != null) { throw new H5Exception(path + (Files.exists(output) && Files.isSameFile(same, output) ? " is both an input and the output" : " is given twice, also as " + same)); }
+            if (same != null) {
+                throw new H5Exception(path
+                        + (Files.exists(output) && Files.isSameFile(same, output)
+                                ? " is both an input and the output"
+                                : " is given twice, also as " + same));
+            }
         }
     }
 
-    
-
-    private static List<Glob> globs(List<String> texts) { return texts.stream().map(Glob::new).toList(); }
+    private static List<Glob> globs(List<String> texts) {
+        return texts.stream().map(Glob::new).toList();
+    }
 
     private void say(String line) {
-        if (!LocalNodes.isChild()) { (dryRun ? options.out() : options.err()).println(Names.printable(line)); }
+        if (!LocalNodes.isChild()) {
+            (dryRun ? options.out() : options.err()).println(Names.printable(line));
+        }
     }
 }

@@ -13,8 +13,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "node", subcommands = {WriteCommand.class, MergeCommand.class, BenchCommand.class},
-        description = {"Runs one node of a cluster. With a command, the node hosts ranks of it; without one, it only does I/O.", "Under srun, the node's number, the count and the addresses come from Slurm."})
+@Command(
+        name = "node",
+        subcommands = {WriteCommand.class, MergeCommand.class, BenchCommand.class},
+        description = {
+            "Runs one node of a cluster. With a command, the node hosts ranks of it; without one, it only does I/O.",
+            "Under srun, the node's number, the count and the addresses come from Slurm."
+        })
 final class NodeCommand implements Callable<Integer> {
     @Option(names = "--node", paramLabel = "K", description = "This node's number; node 0 coordinates.")
     private @Nullable Integer node;
@@ -25,10 +30,16 @@ final class NodeCommand implements Callable<Integer> {
     @Option(names = "--ranks", paramLabel = "N", description = "The ranks on this node (default: an even share).")
     private @Nullable Integer ranks;
 
-    @Option(names = "--host", paramLabel = "HOST", description = "The address at which the others reach this node (default: 127.0.0.1).")
+    @Option(
+            names = "--host",
+            paramLabel = "HOST",
+            description = "The address at which the others reach this node (default: 127.0.0.1).")
     private @Nullable String host;
 
-    @Option(names = "--port", paramLabel = "PORT", description = "The port for control messages (default: any free one).")
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            description = "The port for control messages (default: any free one).")
     private @Nullable Integer port;
 
     @Option(names = "--seed", paramLabel = "HOST:PORT", split = ",", description = "Where to join: usually node 0.")
@@ -37,7 +48,10 @@ final class NodeCommand implements Callable<Integer> {
     @Option(names = "--job", paramLabel = "NAME", description = "Only nodes with the same name join each other.")
     private @Nullable String job;
 
-    @Option(names = "--folder", paramLabel = "DIR", description = "The node writes only here (default: the output's folder, or the working one).")
+    @Option(
+            names = "--folder",
+            paramLabel = "DIR",
+            description = "The node writes only here (default: the output's folder, or the working one).")
     private @Nullable Path folder;
 
     @Option(names = "--trusted-network", description = "Allow addresses other than loopback without TLS.")
@@ -62,8 +76,13 @@ final class NodeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (ranks != null && ranks != 0) { throw new H5Exception("a node with ranks needs a command, as in `h5collective node ... write JOB.json -o OUT.h5`"); }
-        try (Job io = Job.join(EngineOptions.section(Map.of("cluster.ranks", 0)).withFallback(settings()))) { io.serve(); }
+        if (ranks != null && ranks != 0) {
+            throw new H5Exception(
+                    "a node with ranks needs a command, as in `h5collective node ... write JOB.json -o OUT.h5`");
+        }
+        try (Job io = Job.join(EngineOptions.section(Map.of("cluster.ranks", 0)).withFallback(settings()))) {
+            io.serve();
+        }
         return 0;
     }
 }

@@ -12,7 +12,8 @@ final class ProgressBar implements AutoCloseable {
     private static final int WIDTH = 30;
     private static final long REDRAW_MILLIS = 200;
 
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Threads.named("progress"));
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Threads.named("progress"));
     private final long start = System.nanoTime();
     private final PrintWriter terminal;
     private boolean drawn;
@@ -21,19 +22,31 @@ final class ProgressBar implements AutoCloseable {
     ProgressBar(PrintWriter terminal, long bytes, java.util.function.DoubleSupplier fraction) {
         this.terminal = terminal;
         if (Boolean.getBoolean("h5collective-terminal")) {
-            var unused = timer.scheduleWithFixedDelay(() -> draw(line(fraction.getAsDouble(), bytes, (System.nanoTime() - start) / 1e9)), REDRAW_MILLIS, REDRAW_MILLIS, TimeUnit.MILLISECONDS);
+            var unused = timer.scheduleWithFixedDelay(
+                    () -> draw(line(fraction.getAsDouble(), bytes, (System.nanoTime() - start) / 1e9)),
+                    REDRAW_MILLIS,
+                    REDRAW_MILLIS,
+                    TimeUnit.MILLISECONDS);
         }
     }
 
     static String line(double fraction, long bytes, double seconds) {
         int full = (int) (WIDTH * fraction);
-        return String.format(Locale.ROOT, "[%s%s] %3.0f%%  %s/s  %s", "#".repeat(full), "-".repeat(WIDTH - full), 100 * fraction, Sizes.bytes(fraction * bytes / seconds),
+        return String.format(
+                Locale.ROOT,
+                "[%s%s] %3.0f%%  %s/s  %s",
+                "#".repeat(full),
+                "-".repeat(WIDTH - full),
+                100 * fraction,
+                Sizes.bytes(fraction * bytes / seconds),
                 fraction == 0 ? "" : Math.round(seconds * (1 - fraction) / fraction) + " s left");
     }
 
     @Override
     public synchronized void close() {
-        if (drawn) { draw(""); }
+        if (drawn) {
+            draw("");
+        }
         timer.shutdownNow();
     }
 

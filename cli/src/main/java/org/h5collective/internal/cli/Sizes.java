@@ -14,13 +14,22 @@ final class Sizes {
     private Sizes() {}
 
     static String bytes(double bytes) {
-        if (bytes < 1024) { return Math.round(bytes) + " B"; }
+        if (bytes < 1024) {
+            return Math.round(bytes) + " B";
+        }
         int unit = Math.min(UNITS.size(), Math.getExponent(bytes) / 10);
         return String.format(Locale.ROOT, "%.1f %s", Math.scalb(bytes, -10 * unit), UNITS.get(unit - 1));
     }
 
     /** The line that ends a command. */
     static String summary(Path file, long bytes, long nanos) throws IOException {
-        return String.format(Locale.ROOT, "%s: wrote %s in %.2f s, %s/s; the file has %s", Names.printable(file.toString()), bytes(bytes), nanos / 1e9, bytes(bytes * 1e9 / nanos), bytes(Files.size(file)));
+        return String.format(
+                Locale.ROOT,
+                "%s: wrote %s in %.2f s, %s/s; the file has %s",
+                Names.printable(file.toString()),
+                bytes(bytes),
+                nanos / 1e9,
+                bytes(bytes * 1e9 / nanos),
+                bytes(Files.size(file)));
     }
 }

@@ -16,7 +16,11 @@ final class WriteCommand implements Callable<Integer> {
     @Parameters(paramLabel = "JOB.json", description = "What each rank writes.")
     private Path jobFile = Path.of("");
 
-    @Option(names = {"-o", "--output"}, required = true, paramLabel = "OUT.h5", description = "The file to write.")
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "OUT.h5",
+            description = "The file to write.")
     private Path output = Path.of("");
 
     @Option(names = "--force", description = "Replace the file, with the first commit.")
@@ -30,13 +34,21 @@ final class WriteCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (force && update) { throw options.usage("--force and --update exclude each other"); }
+        if (force && update) {
+            throw options.usage("--force and --update exclude each other");
+        }
         try (DecodedChunks decoded = new DecodedChunks()) {
             JobFile plan = JobFile.read(jobFile, output, decoded);
             options.run(plan.ranks(), output, job -> {
                 long start = System.nanoTime();
-                job.run(rank -> rank.open(output, update ? Access.UPDATE : force ? Access.REPLACE : Access.CREATE, file -> plan.perform(rank.number(), file)));
-                if (job.node() == 0) { options.err().println(Sizes.summary(output, job.written().bytes(), System.nanoTime() - start)); } });
+                job.run(rank -> rank.open(
+                        output,
+                        update ? Access.UPDATE : force ? Access.REPLACE : Access.CREATE,
+                        file -> plan.perform(rank.number(), file)));
+                if (job.node() == 0) {
+                    options.err().println(Sizes.summary(output, job.written().bytes(), System.nanoTime() - start));
+                }
+            });
         }
         return 0;
     }

@@ -26,14 +26,20 @@ final class Sources {
     }
 
     /** Opens {@code FILE.npy} or {@code FILE:/dataset}, relative to the job file. */
-    Data open(String name) { return opened.computeIfAbsent(name, this::load); }
+    Data open(String name) {
+        return opened.computeIfAbsent(name, this::load);
+    }
 
     private Data load(String name) {
         int colon = Files.exists(jobFile.resolveSibling(name)) ? -1 : name.indexOf(":/");
         Path path = jobFile.resolveSibling(colon < 0 ? name : name.substring(0, colon));
         try {
-            if (Files.exists(output) && Files.isSameFile(path, output)) { throw new H5Exception("the output cannot be a source too"); }
-            if (colon < 0) { return Npy.open(path); }
+            if (Files.exists(output) && Files.isSameFile(path, output)) {
+                throw new H5Exception("the output cannot be a source too");
+            }
+            if (colon < 0) {
+                return Npy.open(path);
+            }
             Hdf5Source file = files.containsKey(path) ? files.get(path) : new Hdf5Source(path, decoded);
             files.put(path, file);
             return file.values(name.substring(colon + 1));

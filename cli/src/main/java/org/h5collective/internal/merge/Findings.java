@@ -20,7 +20,11 @@ final class Findings {
     }
 
     /** A word as it must be typed in a shell. */
-    static String quoted(String word) { return word.matches("[\\w/@=.,:+-]+") ? word : "'" + word.replace("'", "'\\''") + "'"; }
+    static String quoted(String word) {
+        return word.matches("[\\w/@=.,:+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
 
-    static String drop(String path) { return "leave it out with --drop " + quoted(Glob.literal(path)); }
+    static String drop(String path) {
+        return "leave it out with --drop " + quoted(Glob.literal(path));
+    }
 }

@@ -13,19 +13,32 @@ public final class Glob {
     public Glob(String text) {
         String trimmed = text.length() > 1 && text.endsWith("/") ? text.substring(0, text.length() - 1) : text;
         this.text = text;
-        this.pattern = java.util.regex.Pattern.compile((!trimmed.contains("/") ? "(?:.*/)?" : trimmed.startsWith("/") ? "" : "/")
-                + java.util.regex.Pattern.compile("\\\\.|\\*\\*+|.", java.util.regex.Pattern.DOTALL).matcher(trimmed).results().map(part -> switch (part.group()) {
-                    case "*" -> "[^/]*";
-                    case "?" -> "[^/]";
-                    default -> part.group().startsWith("**") ? ".*" : java.util.regex.Pattern.quote(part.group().replaceFirst("^\\\\(?=.)", ""));
-                }).collect(Collectors.joining()), java.util.regex.Pattern.DOTALL);
+        this.pattern = java.util.regex.Pattern.compile(
+                (!trimmed.contains("/") ? "(?:.*/)?" : trimmed.startsWith("/") ? "" : "/")
+                        + java.util.regex.Pattern.compile("\\\\.|\\*\\*+|.", java.util.regex.Pattern.DOTALL)
+                                .matcher(trimmed)
+                                .results()
+                                .map(part -> switch (part.group()) {
+                                    case "*" -> "[^/]*";
+                                    case "?" -> "[^/]";
+                                    default ->
+                                        part.group().startsWith("**")
+                                                ? ".*"
+                                                : java.util.regex.Pattern.quote(
+                                                        part.group().replaceFirst("^\\\\(?=.)", ""));
+                                })
+                                .collect(Collectors.joining()),
+                java.util.regex.Pattern.DOTALL);
     }
 
-    static String literal(String path) { return path.replaceAll("[*?\\\\]", "\\\\$0"); }
+    static String literal(String path) {
+        return path.replaceAll("[*?\\\\]", "\\\\$0");
+    }
 
     /** Whether any pattern matches the path or a group above it. */
     static boolean covers(List<Glob> globs, String path) {
-        return globs.stream().filter(glob -> glob.matches(path)).count() > 0 || (!path.equals("/") && covers(globs, Names.parent(path)));
+        return globs.stream().filter(glob -> glob.matches(path)).count() > 0
+                || (!path.equals("/") && covers(globs, Names.parent(path)));
     }
 
     boolean matches(String path) {
@@ -34,8 +47,12 @@ public final class Glob {
         return matches;
     }
 
-    boolean used() { return used; }
+    boolean used() {
+        return used;
+    }
 
     @Override
-    public String toString() { return text; }
+    public String toString() {
+        return text;
+    }
 }

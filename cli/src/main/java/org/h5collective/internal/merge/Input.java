@@ -25,7 +25,11 @@ record Input(int number, Path path, Catalog catalog, Function<Dataset, Data> val
             }
             Data data = Npy.open(path);
             Catalog catalog = Catalog.empty();
-            new Edit(catalog).dataset(npyDataset, new Schema(data.type(), data.shape(), data.shape(), null, List.of(), Value.zero(data.type())));
+            new Edit(catalog)
+                    .dataset(
+                            npyDataset,
+                            new Schema(
+                                    data.type(), data.shape(), data.shape(), null, List.of(), Value.zero(data.type())));
             return new Input(number, path, catalog, dataset -> data, true);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

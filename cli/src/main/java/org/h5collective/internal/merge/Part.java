@@ -25,11 +25,17 @@ import org.h5collective.rank.Collective;
 record Part(Input input, Dataset dataset) {
     private static final int COMPARED_AT_ONCE = 1 << 20;
 
-    Schema schema() { return dataset.schema(); }
+    Schema schema() {
+        return dataset.schema();
+    }
 
-    Dims shape() { return schema().shape(); }
+    Dims shape() {
+        return schema().shape();
+    }
 
-    boolean empty() { return shape().elements() == 0; }
+    boolean empty() {
+        return shape().elements() == 0;
+    }
 
     Data values() {
         try {
@@ -41,7 +47,9 @@ record Part(Input input, Dataset dataset) {
 
     /** Whether both hold the same values, seen as one type. */
     boolean sameAs(Part other, Datatype type) {
-        if (!shape().equals(other.shape())) { return false; }
+        if (!shape().equals(other.shape())) {
+            return false;
+        }
         Elements one = values().elements().as(type, Direction.GATHER);
         Elements two = other.values().elements().as(type, Direction.GATHER);
         for (long done = 0, count; done < one.count(); done += count) {
@@ -50,7 +58,9 @@ record Part(Input input, Dataset dataset) {
             Flat theirs = new Flat(type, Memory.allocate(mine.memory().size()), mine.heap());
             one.move(Direction.GATHER, done, count, mine, 0);
             two.move(Direction.GATHER, done, count, theirs, 0);
-            if (mine.memory().mismatch(0, theirs.memory(), 0, mine.memory().size()) >= 0) { return false; }
+            if (mine.memory().mismatch(0, theirs.memory(), 0, mine.memory().size()) >= 0) {
+                return false;
+            }
         }
         return true;
     }
@@ -61,18 +71,34 @@ record Part(Input input, Dataset dataset) {
         Dims chunks = schema().chunks();
         List<Chunk> stored = new ArrayList<>();
         dataset.forEachChunk(stored::add);
-        if (!sameFill || input.npy() || (chunks == null ? dataset.data() >= 0 : stored.size() >= Tiling.chunked(shape(), chunks).grid().elements())) {
-            collective.write(path, shape().axes() == 0 ? Selection.all() : Selection.box(corner.values(), shape().values()), values);
+        if (!sameFill
+                || input.npy()
+                || (chunks == null
+                        ? dataset.data() >= 0
+                        : stored.size()
+                                >= Tiling.chunked(shape(), chunks).grid().elements())) {
+            collective.write(
+                    path,
+                    shape().axes() == 0 ? Selection.all() : Selection.box(corner.values(), shape().values()),
+                    values);
             return;
         }
         for (Chunk chunk : stored) {
             long[] origin = chunk.origin().values();
-            long[] count = each(axis -> Math.max(0, Math.min(requireNonNull(chunks).get(axis), shape().get(axis) - origin[axis])));
-            collective.write(path, Selection.box(each(axis -> corner.get(axis) + origin[axis]), count), values.within(Selection.box(origin, count)));
+            long[] count = each(
+                    axis -> Math.max(0, Math.min(requireNonNull(chunks).get(axis), shape().get(axis) - origin[axis])));
+            collective.write(
+                    path,
+                    Selection.box(each(axis -> corner.get(axis) + origin[axis]), count),
+                    values.within(Selection.box(origin, count)));
         }
     }
 
-    String having(Object what) { return what + " in " + input.path(); }
+    String having(Object what) {
+        return what + " in " + input.path();
+    }
 
-    private long[] each(IntToLongFunction value) { return IntStream.range(0, shape().axes()).mapToLong(value).toArray(); }
+    private long[] each(IntToLongFunction value) {
+        return IntStream.range(0, shape().axes()).mapToLong(value).toArray();
+    }
 }

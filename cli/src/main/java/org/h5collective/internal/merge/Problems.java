@@ -12,5 +12,7 @@ public final class Problems extends H5Exception {
         this.lines = List.copyOf(lines);
     }
 
-    public List<String> lines() { return lines; }
+    public List<String> lines() {
+        return lines;
+    }
 }

@@ -11,5 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param filters null to follow the inputs; {@code chunks} likewise
  * @param npyDataset where the values of .npy inputs go
  */
-public record Rules(int axis, @Nullable String offsetAttribute, @Nullable List<Filter> filters, @Nullable Dims chunks, List<Glob> once, List<Glob> first, List<Glob> drop,
-        List<AttributeRule> attributes, String npyDataset) {}
+public record Rules(
+        int axis,
+        @Nullable String offsetAttribute,
+        @Nullable List<Filter> filters,
+        @Nullable Dims chunks,
+        List<Glob> once,
+        List<Glob> first,
+        List<Glob> drop,
+        List<AttributeRule> attributes,
+        String npyDataset) {}

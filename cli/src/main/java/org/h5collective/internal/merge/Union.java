@@ -20,13 +20,16 @@ final class Union {
     /** A second name of an object, or a soft link. */
     record Alias(String target, boolean hard) {
         @Override
-        public String toString() { return "link to " + target; }
+        public String toString() {
+            return "link to " + target;
+        }
     }
 
     final Map<String, Map<Input, Node>> objects = new LinkedHashMap<>();
     final Map<String, Alias> aliases = new LinkedHashMap<>();
     /** What stands at each path, in words, and the first input that has it. */
     private final Map<String, Map.Entry<String, Input>> kinds = new HashMap<>();
+
     private final Set<String> disputed = new HashSet<>();
     private final Rules rules;
     private final Findings findings;
@@ -36,12 +39,16 @@ final class Union {
         this.findings = findings;
     }
 
-    void add(Input input) { add(input, input.catalog().root(), "/", new HashMap<>()); }
+    void add(Input input) {
+        add(input, input.catalog().root(), "/", new HashMap<>());
+    }
 
     Map<String, List<Part>> datasets() {
         Map<String, List<Part>> datasets = new LinkedHashMap<>();
         objects.forEach((path, nodes) -> nodes.forEach((input, node) -> {
-            if (node instanceof Dataset dataset) { datasets.computeIfAbsent(path, unused -> new ArrayList<>()).add(new Part(input, dataset)); }
+            if (node instanceof Dataset dataset) {
+                datasets.computeIfAbsent(path, unused -> new ArrayList<>()).add(new Part(input, dataset));
+            }
         }));
         return datasets;
     }
@@ -58,23 +65,40 @@ final class Union {
                 String place = Names.child(path, link.name());
                 Node child = link.node();
                 String target = link.target();
-                if (Glob.covers(rules.drop(), place)) { continue; }
-                if (child != null) { add(input, child, place, seen); } else if (target != null) { alias(input, place, new Alias(target, false)); } else { refuse(place, input.path() + ": an external link cannot be copied"); }
+                if (Glob.covers(rules.drop(), place)) {
+                    continue;
+                }
+                if (child != null) {
+                    add(input, child, place, seen);
+                } else if (target != null) {
+                    alias(input, place, new Alias(target, false));
+                } else {
+                    refuse(place, input.path() + ": an external link cannot be copied");
+                }
             }
         }
     }
 
     private void alias(Input input, String path, Alias alias) {
-        if (agrees(input, path, alias.toString())) { aliases.put(path, alias); }
+        if (agrees(input, path, alias.toString())) {
+            aliases.put(path, alias);
+        }
     }
 
     private boolean agrees(Input input, String path, String kind) {
         Map.Entry<String, Input> known = kinds.computeIfAbsent(path, unused -> Map.entry(kind, input));
-        if (!known.getKey().equals(kind)) { refuse(path, "it is a " + known.getKey() + " in " + known.getValue().path() + " but a " + kind + " in " + input.path()); }
+        if (!known.getKey().equals(kind)) {
+            refuse(
+                    path,
+                    "it is a " + known.getKey() + " in " + known.getValue().path() + " but a " + kind + " in "
+                            + input.path());
+        }
         return known.getKey().equals(kind);
     }
 
     private void refuse(String path, String cause) {
-        if (disputed.add(path)) { findings.problems.add(path + ": " + cause + "; " + Findings.drop(path)); }
+        if (disputed.add(path)) {
+            findings.problems.add(path + ": " + cause + "; " + Findings.drop(path));
+        }
     }
 }

@@ -35,10 +35,14 @@ public final class Aggregator {
         this.buffers = buffers;
     }
 
-    public static Behavior<ToAggregator> create(int number, Post post, NodeFiles files, Exchange exchange, BufferPool buffers) {
+    public static Behavior<ToAggregator> create(
+            int number, Post post, NodeFiles files, Exchange exchange, BufferPool buffers) {
         return Behaviors.setup(context -> {
             Aggregator aggregator = new Aggregator(number, post, files, exchange, buffers);
-            return Behaviors.receive(ToAggregator.class).onMessage(ToAggregator.Work.class, aggregator::onWork).onSignal(PostStop.class, stop -> aggregator.onStop()).build();
+            return Behaviors.receive(ToAggregator.class)
+                    .onMessage(ToAggregator.Work.class, aggregator::onWork)
+                    .onSignal(PostStop.class, stop -> aggregator.onStop())
+                    .build();
         });
     }
 
@@ -48,7 +52,8 @@ public final class Aggregator {
         try {
             done = perform(order);
         } catch (Exception | Error e) {
-            done = new ToCoordinator.Done(order.file(), number, order.number(), List.of(), Effort.NONE, H5Exception.describe(e));
+            done = new ToCoordinator.Done(
+                    order.file(), number, order.number(), List.of(), Effort.NONE, H5Exception.describe(e));
         }
         post.toCoordinator(done);
         return Behaviors.same();
@@ -58,12 +63,14 @@ public final class Aggregator {
         Domain domain = order.domain();
         OpenFile file = files.get(order.file());
         file.enter();
-        try (Workspace work = new Workspace(file, domain, buffers, pipeline); Exchange.Pieces pieces = exchange.open(domain)) {
+        try (Workspace work = new Workspace(file, domain, buffers, pipeline);
+                Exchange.Pieces pieces = exchange.open(domain)) {
             List<Domain.Stored> stored = List.of();
             if (domain.reads()) {
                 new DomainReader(domain, work, pieces).run();
             } else {
-                stored = new DomainWriter(domain, work, assembly, pieces, bytes -> lease(order.file(), file, bytes)).run();
+                stored = new DomainWriter(domain, work, assembly, pieces, bytes -> lease(order.file(), file, bytes))
+                        .run();
             }
             return new ToCoordinator.Done(order.file(), number, order.number(), stored, work.effort(), null);
         } finally {

@@ -24,12 +24,13 @@ import org.jspecify.annotations.Nullable;
 final class Assembly implements RunSink {
     private static final int COMPARED_AT_ONCE = 64 << 10;
     private static final int FIELDS = 5;
-private static final Flat NO_TILE = Flat.allocate(Datatype.UINT8, 0);
+    private static final Flat NO_TILE = Flat.allocate(Datatype.UINT8, 0);
 
     final Coverage covered = new Coverage();
     private final List<int[]> pointLists = new ArrayList<>();
     /** Every run so far, to name the first rank of a conflict: rank, start, length, repeat, stride. Points have no length. */
     private int[] log = new int[64 * FIELDS];
+
     private int logged;
     private Flat tile = NO_TILE;
     private @Nullable Flat scratch;
@@ -39,7 +40,9 @@ private static final Flat NO_TILE = Flat.allocate(Datatype.UINT8, 0);
 
     /** Two pieces differ. The message names both ranks. */
     static final class Conflict extends H5Exception {
-        Conflict(String message) { super(message); }
+        Conflict(String message) {
+            super(message);
+        }
     }
 
     void gather(Domain domain, Domain.Task task, Flat into, Exchange.Pieces pieces) throws IOException {
@@ -64,19 +67,27 @@ private static final Flat NO_TILE = Flat.allocate(Datatype.UINT8, 0);
     }
 
     /** Lets go of the last tile and the callers' lists. */
-void release() {
-    pointLists.clear();
-    tile = NO_TILE;
-    scratch = null;
-}
+    void release() {
+        pointLists.clear();
+        tile = NO_TILE;
+        scratch = null;
+    }
 
-@Override
-public void run(int at, int length, int repeat, int atStride, Elements values, long index, long indexStride) {
+    @Override
+    public void run(int at, int length, int repeat, int atStride, Elements values, long index, long indexStride) {
         note(at, length, repeat, atStride);
         for (int done = 0; done < repeat; ) {
             int clear = covered.claim(at + done * atStride, length, repeat - done, atStride);
             if (clear > 0) {
-                values.move(Direction.GATHER, index + done * indexStride, indexStride, length, clear, tile, at + (long) done * atStride, atStride);
+                values.move(
+                        Direction.GATHER,
+                        index + done * indexStride,
+                        indexStride,
+                        length,
+                        clear,
+                        tile,
+                        at + (long) done * atStride,
+                        atStride);
             } else {
                 overlapping(at + done * atStride, length, values, index + done * indexStride);
             }
@@ -91,21 +102,31 @@ public void run(int at, int length, int repeat, int atStride, Elements values, l
         for (int next = from; next < to; ) {
             int clear = covered.claim(at, next, to);
             values.move(Direction.GATHER, index, tile, at, next, clear);
-            if (clear < to) { overlapping(at[clear], 1, values, index[clear]); }
+            if (clear < to) {
+                overlapping(at[clear], 1, values, index[clear]);
+            }
             next = clear + 1;
         }
     }
 
     private void overlapping(int at, int length, Elements values, long index) {
         long size = tile.type().size();
-        if (scratch == null) { scratch = new Flat(tile.type(), Memory.allocate(size * Math.max(1, Math.min(tile.count(), COMPARED_AT_ONCE / size))), tile.heap()); }
+        if (scratch == null) {
+            scratch = new Flat(
+                    tile.type(),
+                    Memory.allocate(size * Math.max(1, Math.min(tile.count(), COMPARED_AT_ONCE / size))),
+                    tile.heap());
+        }
         for (int start = at; start < at + length; start += (int) scratch.count()) {
             int end = (int) Math.min(at + length, start + scratch.count());
             values.move(Direction.GATHER, index + start - at, (long) end - start, scratch, 0);
             for (int from = covered.next(true, start, end); overlap == Overlap.MUST_AGREE && from < end; ) {
                 int to = covered.next(false, from, end);
-                long differs = tile.memory().mismatch(from * size, scratch.memory(), (from - start) * size, (to - from) * size);
-                if (differs >= 0) { throw conflict(from + (int) (differs / size), scratch, start); }
+                long differs = tile.memory()
+                        .mismatch(from * size, scratch.memory(), (from - start) * size, (to - from) * size);
+                if (differs >= 0) {
+                    throw conflict(from + (int) (differs / size), scratch, start);
+                }
                 from = covered.next(true, to, end);
             }
             scratch.copy(0, tile, start, (long) end - start);
@@ -114,7 +135,9 @@ public void run(int at, int length, int repeat, int atStride, Elements values, l
     }
 
     private void note(int at, int length, int repeat, int stride) {
-        if (logged == log.length) { log = Arrays.copyOf(log, 2 * logged); }
+        if (logged == log.length) {
+            log = Arrays.copyOf(log, 2 * logged);
+        }
         log[logged++] = rank;
         log[logged++] = at;
         log[logged++] = length;
@@ -124,13 +147,19 @@ public void run(int at, int length, int repeat, int atStride, Elements values, l
 
     private Conflict conflict(int position, Flat incoming, int start) {
         int entry = 0;
-        while (!holds(entry, position)) { entry += FIELDS; }
-        return new Conflict("rank " + log[entry] + " writes " + Value.show(tile, position) + " and rank " + rank + " writes " + Value.show(incoming, (long) position - start) + " to element "
+        while (!holds(entry, position)) {
+            entry += FIELDS;
+        }
+        return new Conflict("rank " + log[entry] + " writes " + Value.show(tile, position) + " and rank " + rank
+                + " writes " + Value.show(incoming, (long) position - start) + " to element "
                 + coordinates.apply(position) + "; overlapping blocks must agree, unless the highest rank is to win");
     }
 
     private boolean holds(int entry, int position) {
-        if (log[entry + 2] == 0) { return Arrays.stream(pointLists.get(log[entry + 1]), log[entry + 3], log[entry + 4]).anyMatch(point -> point == position); }
+        if (log[entry + 2] == 0) {
+            return Arrays.stream(pointLists.get(log[entry + 1]), log[entry + 3], log[entry + 4])
+                    .anyMatch(point -> point == position);
+        }
         int offset = position - log[entry + 1];
         int run = Math.min(log[entry + 3] - 1, offset / Math.max(1, log[entry + 4]));
         return offset >= 0 && offset - run * log[entry + 4] < log[entry + 2];

@@ -10,12 +10,18 @@ final class Coverage {
 
     void reset(int elements) {
         int needed = (elements >>> 6) + 1;
-        if (words.length < needed) { words = new long[needed]; } else if (count > 0) { Arrays.fill(words, 0, (length >>> 6) + 1, 0); }
+        if (words.length < needed) {
+            words = new long[needed];
+        } else if (count > 0) {
+            Arrays.fill(words, 0, (length >>> 6) + 1, 0);
+        }
         length = elements;
         count = 0;
     }
 
-    int count() { return count; }
+    int count() {
+        return count;
+    }
 
     /** Covers runs until one meets a covered element, and returns how many were covered. */
     int claim(int at, int run, int repeat, int stride) {
@@ -27,12 +33,18 @@ final class Coverage {
             long head = -1L << from;
             long tail = -1L >>> -(from + run);
             if (first == last) {
-                if ((bits[first] & head & tail) != 0) { break; }
+                if ((bits[first] & head & tail) != 0) {
+                    break;
+                }
                 bits[first] |= head & tail;
             } else {
                 long taken = (bits[first] & head) | (bits[last] & tail);
-                for (int word = first + 1; word < last; word++) { taken |= bits[word]; }
-                if (taken != 0) { break; }
+                for (int word = first + 1; word < last; word++) {
+                    taken |= bits[word];
+                }
+                if (taken != 0) {
+                    break;
+                }
                 bits[first] |= head;
                 Arrays.fill(bits, first + 1, last, -1L);
                 bits[last] |= tail;
@@ -46,7 +58,9 @@ final class Coverage {
     int claim(int[] at, int from, int to) {
         long[] bits = words;
         int next = from;
-        for (; next < to && (bits[at[next] >>> 6] & 1L << at[next]) == 0; next++) { bits[at[next] >>> 6] |= 1L << at[next]; }
+        for (; next < to && (bits[at[next] >>> 6] & 1L << at[next]) == 0; next++) {
+            bits[at[next] >>> 6] |= 1L << at[next];
+        }
         count += next - from;
         return next;
     }
@@ -56,12 +70,16 @@ final class Coverage {
         long flip = covered ? 0 : -1;
         int word = from >>> 6;
         long bits = (words[word] ^ flip) & -1L << from;
-        while (bits == 0 && ++word <= to >>> 6) { bits = words[word] ^ flip; }
+        while (bits == 0 && ++word <= to >>> 6) {
+            bits = words[word] ^ flip;
+        }
         return bits == 0 ? to : Math.min(to, (word << 6) + Long.numberOfTrailingZeros(bits));
     }
 
     /** Takes a range of elements. */
-    interface Ranges { void range(int from, int to); }
+    interface Ranges {
+        void range(int from, int to);
+    }
 
     void gaps(int from, int to, Ranges gaps) {
         for (int start = count == length ? to : next(false, from, to); start < to; ) {

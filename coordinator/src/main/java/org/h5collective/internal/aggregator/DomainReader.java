@@ -53,7 +53,9 @@ final class DomainReader implements RunSink {
     }
 
     private void open(Domain.Target target, Domain.Task task) {
-        tile = task.base() == Domain.Base.CACHE ? requireNonNull(work.file.cache.get(task.slot())) : new Flat(target.schema().type(), Memory.of(work.present(Workspace.bytes(target, task))), work.heap());
+        tile = task.base() == Domain.Base.CACHE
+                ? requireNonNull(work.file.cache.get(task.slot()))
+                : new Flat(target.schema().type(), Memory.of(work.present(Workspace.bytes(target, task))), work.heap());
         loader = null;
         loaded.clear();
         if (task.base() == Domain.Base.FILL) {
@@ -74,12 +76,18 @@ final class DomainReader implements RunSink {
 
     @Override
     public void points(int[] at, Elements values, int[] index, int from, int to) {
-        if (loader != null && from < to) { load(Arrays.stream(at, from, to).min().orElseThrow(), Arrays.stream(at, from, to).max().orElseThrow()); }
+        if (loader != null && from < to) {
+            load(
+                    Arrays.stream(at, from, to).min().orElseThrow(),
+                    Arrays.stream(at, from, to).max().orElseThrow());
+        }
         values.move(Direction.SCATTER, index, tile, at, from, to);
     }
 
     private void load(int first, int last) {
-        if (loader == null) { return; }
+        if (loader == null) {
+            return;
+        }
         int block = Math.max(1, BLOCK / tile.type().size());
         for (int from = loaded.nextClearBit(first / block); from <= last / block; from = loaded.nextClearBit(from)) {
             int next = loaded.nextSetBit(from);

@@ -67,7 +67,9 @@ final class DomainWriter {
         write(windows);
         long bytes = chunks.stream().mapToLong(span -> span.to - span.from).sum();
         long address = bytes == 0 ? 0 : lease.applyAsLong(bytes);
-        if (!filtered) { work.file.storage.reserve(address, bytes); }
+        if (!filtered) {
+            work.file.storage.reserve(address, bytes);
+        }
         List<Domain.Stored> stored = new ArrayList<>(chunks.size());
         for (int i = 0; i < chunks.size(); i++) {
             Span span = chunks.get(i);
@@ -81,7 +83,9 @@ final class DomainWriter {
 
     private void window(Domain.Target target, Domain.Task task) throws IOException {
         int bytes = Workspace.bytes(target, task);
-        if (bytes >= Workspace.BULK) { output.position(output.position() + (-output.position() & (BufferPool.PAGE - 1))); }
+        if (bytes >= Workspace.BULK) {
+            output.position(output.position() + (-output.position() & (BufferPool.PAGE - 1)));
+        }
         int start = output.position();
         Datatype type = target.schema().type();
         Flat tile = new Flat(type, Memory.of(output.slice(start, bytes)), work.heap());
@@ -92,14 +96,22 @@ final class DomainWriter {
         boolean whole = covered.count() == length || task.base() == Domain.Base.FILL || type.variable();
         for (int from = whole ? 0 : covered.next(true, 0, length); from < length; ) {
             int to = whole ? length : covered.next(false, from, length);
-            for (int next = covered.next(true, to, length); next < length && (long) (next - to) * type.size() <= SIEVE; next = covered.next(true, to, length)) {
+            for (int next = covered.next(true, to, length);
+                    next < length && (long) (next - to) * type.size() <= SIEVE;
+                    next = covered.next(true, to, length)) {
                 to = covered.next(false, next, length);
             }
             if (covered.count() < length && covered.next(false, from, to) < to) {
-                if (task.base() == Domain.Base.FILE) { work.loadWindow(target, task, from, to); }
+                if (task.base() == Domain.Base.FILE) {
+                    work.loadWindow(target, task, from, to);
+                }
                 fillGaps(target, tile, task.base() == Domain.Base.FILE, from, to);
             }
-            windows.add(new Span(0, Workspace.address(target, task) + (long) from * type.size(), start + from * type.size(), start + to * type.size()));
+            windows.add(new Span(
+                    0,
+                    Workspace.address(target, task) + (long) from * type.size(),
+                    start + from * type.size(),
+                    start + to * type.size()));
             from = covered.next(true, to, length);
         }
         storeHeap(tile);
@@ -109,7 +121,9 @@ final class DomainWriter {
         Schema schema = target.schema();
         int bytes = Workspace.bytes(target, task);
         if (task.fate() == Domain.Fate.KEEP) {
-            Flat kept = work.file.cache.computeIfAbsent(task.slot(), slot -> Flat.allocate(schema.type(), target.tiling().elements()));
+            Flat kept = work.file.cache.computeIfAbsent(
+                    task.slot(),
+                    slot -> Flat.allocate(schema.type(), target.tiling().elements()));
             assemble(target, task, kept);
             return;
         }
@@ -122,10 +136,16 @@ final class DomainWriter {
         } else {
             ByteBuffer raw = plain ? output.slice(start, bytes) : work.unfiltered(bytes);
             Flat tile = new Flat(schema.type(), Memory.of(raw), work.heap());
-            if (task.base() == Domain.Base.CACHE) { requireNonNull(work.file.cache.remove(task.slot())).copy(0, tile, 0, tile.count()); }
+            if (task.base() == Domain.Base.CACHE) {
+                requireNonNull(work.file.cache.remove(task.slot())).copy(0, tile, 0, tile.count());
+            }
             assemble(target, task, tile);
             storeHeap(tile);
-            if (plain) { output.position(start + bytes); } else { work.encode(schema, raw); }
+            if (plain) {
+                output.position(start + bytes);
+            } else {
+                work.encode(schema, raw);
+            }
         }
         chunks.add(new Span(number, 0, start, output.position()));
     }
@@ -134,7 +154,8 @@ final class DomainWriter {
     private void assemble(Domain.Target target, Domain.Task task, Flat tile) throws IOException {
         int length = (int) tile.count();
         gather(task, tile);
-        if (task.base() == Domain.Base.FILE && assembly.covered.count() < target.tiling().inside(task.tile())) {
+        if (task.base() == Domain.Base.FILE
+                && assembly.covered.count() < target.tiling().inside(task.tile())) {
             work.loadChunk(target, task);
             fillGaps(target, tile, true, 0, length);
         } else if (task.base() != Domain.Base.CACHE) {
@@ -144,10 +165,15 @@ final class DomainWriter {
             // With the inside marked as covered, the gaps are the outside.
             new Analysis().pattern(Selection.all(), target.tiling()).runs(task.tile(), tile, new RunSink() {
                 @Override
-                public void run(int at, int run, int repeat, int atStride, Elements values, long index, long indexStride) { assembly.covered.claim(at, run, repeat, atStride); }
+                public void run(
+                        int at, int run, int repeat, int atStride, Elements values, long index, long indexStride) {
+                    assembly.covered.claim(at, run, repeat, atStride);
+                }
 
                 @Override
-                public void points(int[] at, Elements values, int[] index, int from, int to) { assembly.covered.claim(at, from, to); }
+                public void points(int[] at, Elements values, int[] index, int from, int to) {
+                    assembly.covered.claim(at, from, to);
+                }
             });
             fillGaps(target, tile, false, 0, length);
         }
@@ -160,18 +186,24 @@ final class DomainWriter {
     }
 
     private void fillGaps(Domain.Target target, Flat tile, boolean fromPresent, int from, int to) {
-        if (assembly.covered.count() == tile.count()) { return; }
+        if (assembly.covered.count() == tile.count()) {
+            return;
+        }
         if (fromPresent) {
-            Flat present = new Flat(tile.type(), Memory.of(work.present((int) tile.memory().size())), tile.heap());
+            Flat present = new Flat(
+                    tile.type(), Memory.of(work.present((int) tile.memory().size())), tile.heap());
             assembly.covered.gaps(from, to, (start, end) -> present.copy(start, tile, start, (long) end - start));
         } else {
-            Flat fill = new Flat(tile.type(), Memory.ofArray(target.schema().fill().bytes()), tile.heap());
+            Flat fill =
+                    new Flat(tile.type(), Memory.ofArray(target.schema().fill().bytes()), tile.heap());
             assembly.covered.gaps(from, to, (start, end) -> tile.fill(start, (long) end - start, fill));
         }
     }
 
     private void storeHeap(Flat tile) {
-        if (!tile.type().variable()) { return; }
+        if (!tile.type().variable()) {
+            return;
+        }
         GlobalHeap.store(List.of(tile), (collection, objects) -> {
             long address = lease.applyAsLong(collection.length);
             try {
@@ -187,7 +219,13 @@ final class DomainWriter {
         for (int next = 0; next < spans.size(); ) {
             Span first = spans.get(next);
             int to = first.to;
-            for (next++; next < spans.size() && spans.get(next).from == to && spans.get(next).address == first.address + to - first.from; next++) { to = spans.get(next).to; }
+            for (next++;
+                    next < spans.size()
+                            && spans.get(next).from == to
+                            && spans.get(next).address == first.address + to - first.from;
+                    next++) {
+                to = spans.get(next).to;
+            }
             work.write(output.slice(first.from, to - first.from), first.address, !filtered);
         }
     }

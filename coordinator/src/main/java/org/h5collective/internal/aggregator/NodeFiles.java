@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class NodeFiles {
     private record Held(OpenFile file, @Nullable Storage owned) {}
 
-    private interface Work { void run() throws IOException; }
+    private interface Work {
+        void run() throws IOException;
+    }
 
     private final int node;
     private final Disk disk;
@@ -40,14 +42,20 @@ public final class NodeFiles {
     }
 
     /** What a file that is only read must have in common on two nodes. */
-    public static String stamp(Storage storage) throws IOException { return storage.size() + " " + Files.getLastModifiedTime(storage.location()); }
+    public static String stamp(Storage storage) throws IOException {
+        return storage.size() + " " + Files.getLastModifiedTime(storage.location());
+    }
 
     /** Lends the coordinator's own handle to the aggregators beside it. */
-    public void share(FileId id, OpenFile file) { files.put(id, new Held(file, null)); }
+    public void share(FileId id, OpenFile file) {
+        files.put(id, new Held(file, null));
+    }
 
     OpenFile get(FileId id) {
         Held held = files.get(id);
-        if (held == null) { throw OpenFile.closed(); }
+        if (held == null) {
+            throw OpenFile.closed();
+        }
         return held.file;
     }
 
@@ -57,8 +65,13 @@ public final class NodeFiles {
             try {
                 ByteBuffer found = ByteBuffer.allocate(order.proof().length);
                 storage.readAvailable(found, order.address());
-                if (!Arrays.equals(found.array(), order.proof()) || (!order.writing() && !stamp(storage).equals(order.stamp()))) { throw new IOException("it sees another file at that path"); }
-                if (order.writing() && !storage.coherent()) { throw new IOException("it reaches the file over NFS"); }
+                if (!Arrays.equals(found.array(), order.proof())
+                        || (!order.writing() && !stamp(storage).equals(order.stamp()))) {
+                    throw new IOException("it sees another file at that path");
+                }
+                if (order.writing() && !storage.coherent()) {
+                    throw new IOException("it reaches the file over NFS");
+                }
             } catch (IOException | RuntimeException e) {
                 storage.close();
                 throw e;
@@ -67,7 +80,9 @@ public final class NodeFiles {
         });
     }
 
-    public void force(FileId id) { perform(id, ToCoordinator.Duty.FORCE, () -> get(id).storage.force()); }
+    public void force(FileId id) {
+        perform(id, ToCoordinator.Duty.FORCE, () -> get(id).storage.force());
+    }
 
     public void detach(FileId id) {
         perform(id, ToCoordinator.Duty.DETACH, () -> close(id));
@@ -76,32 +91,43 @@ public final class NodeFiles {
 
     public void grant(ToNode.Granted lease) {
         Held held = files.get(lease.file());
-        if (held != null) { held.file.grant(lease.aggregator(), lease.address()); }
+        if (held != null) {
+            held.file.grant(lease.aggregator(), lease.address());
+        }
     }
 
     /** Stops all work of a node that has lost its job. */
-public void detachAll() { files.keySet().forEach(this::detach); }
+    public void detachAll() {
+        files.keySet().forEach(this::detach);
+    }
 
     /** Waits until no aggregator touches a file, and lets go of it. */
-public void close(FileId id) throws IOException {
+    public void close(FileId id) throws IOException {
         Held held = files.remove(id);
         if (held != null) {
             CompletableFuture<Boolean> idle = new CompletableFuture<>();
             held.file.stop(() -> idle.complete(true));
             idle.join();
-            if (held.owned != null) { held.owned.close(); }
+            if (held.owned != null) {
+                held.owned.close();
+            }
         }
     }
 
     private void perform(FileId id, ToCoordinator.Duty duty, Work work) {
-        duties.compute(id, (unused, before) -> (before != null ? before : CompletableFuture.completedFuture(true)).thenRunAsync(() -> {
-            String failure = null;
-            try {
-                work.run();
-            } catch (IOException | RuntimeException | Error e) {
-                failure = H5Exception.describe(e);
-            }
-            post.toCoordinator(new ToCoordinator.Acknowledged(id, node, duty, failure));
-        }, blocking));
+        duties.compute(
+                id,
+                (unused, before) -> (before != null ? before : CompletableFuture.completedFuture(true))
+                        .thenRunAsync(
+                                () -> {
+                                    String failure = null;
+                                    try {
+                                        work.run();
+                                    } catch (IOException | RuntimeException | Error e) {
+                                        failure = H5Exception.describe(e);
+                                    }
+                                    post.toCoordinator(new ToCoordinator.Acknowledged(id, node, duty, failure));
+                                },
+                                blocking));
     }
 }

@@ -18,6 +18,7 @@ public final class OpenFile {
     final GlobalHeap heap;
     /** Partly written chunks, by the slots that the coordinator gave them. */
     final Map<Long, Flat> cache = new ConcurrentHashMap<>();
+
     private final Map<Integer, CompletableFuture<Long>> leases = new HashMap<>();
     private int users;
     private volatile @Nullable Runnable whenIdle;
@@ -36,12 +37,18 @@ public final class OpenFile {
 
     void leave() {
         Runnable then;
-        synchronized (this) { then = --users == 0 ? whenIdle : null; }
-        if (then != null) { then.run(); }
+        synchronized (this) {
+            then = --users == 0 ? whenIdle : null;
+        }
+        if (then != null) {
+            then.run();
+        }
     }
 
     void requireOpen() {
-        if (whenIdle != null) { throw closed(); }
+        if (whenIdle != null) {
+            throw closed();
+        }
     }
 
     /** Stops all work, and calls back once no thread touches the file. */
@@ -63,8 +70,12 @@ public final class OpenFile {
 
     synchronized void grant(int aggregator, long address) {
         CompletableFuture<Long> lease = leases.remove(aggregator);
-        if (lease != null) { lease.complete(address); }
+        if (lease != null) {
+            lease.complete(address);
+        }
     }
 
-    static H5Exception closed() { return new H5Exception("the file was closed"); }
+    static H5Exception closed() {
+        return new H5Exception("the file was closed");
+    }
 }

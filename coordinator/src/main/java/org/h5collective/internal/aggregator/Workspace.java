@@ -22,6 +22,7 @@ final class Workspace implements AutoCloseable {
     final OpenFile file;
     /** All that the domain writes. */
     final ByteBuffer output;
+
     private final Pipeline pipeline;
     private final BufferPool.Loan loan;
     long storedBytes;
@@ -44,7 +45,11 @@ final class Workspace implements AutoCloseable {
             written += stores ? bound + (bytes >= BULK ? BufferPool.PAGE : 0) : 0;
             tile = Math.max(tile, stores && !filters.isEmpty() ? bytes : 0);
             old = Math.max(old, task.base() == Domain.Base.FILE || reading ? bytes : 0);
-            spare = Math.max(spare, filters.isEmpty() || (!stores && task.base() != Domain.Base.FILE) ? 0 : Math.max(bound, task.size()));
+            spare = Math.max(
+                    spare,
+                    filters.isEmpty() || (!stores && task.base() != Domain.Base.FILE)
+                            ? 0
+                            : Math.max(bound, task.size()));
         }
         this.file = file;
         this.pipeline = pipeline;
@@ -52,15 +57,23 @@ final class Workspace implements AutoCloseable {
         this.output = loan.buffer(0);
     }
 
-    static int bytes(Domain.Target target, Domain.Task task) { return target.tiling().length(task.tile()) * target.schema().type().size(); }
+    static int bytes(Domain.Target target, Domain.Task task) {
+        return target.tiling().length(task.tile()) * target.schema().type().size();
+    }
 
-    Heap heap() { return new Heap(file.heap); }
+    Heap heap() {
+        return new Heap(file.heap);
+    }
 
     /** The buffer in which a tile is assembled before its filters. */
-    ByteBuffer unfiltered(int bytes) { return loan.buffer(1).limit(bytes); }
+    ByteBuffer unfiltered(int bytes) {
+        return loan.buffer(1).limit(bytes);
+    }
 
     /** The buffer for a tile's present contents. */
-    ByteBuffer present(int bytes) { return loan.buffer(2).limit(bytes); }
+    ByteBuffer present(int bytes) {
+        return loan.buffer(2).limit(bytes);
+    }
 
     void encode(Schema schema, ByteBuffer raw) {
         long start = System.nanoTime();
@@ -92,7 +105,12 @@ final class Workspace implements AutoCloseable {
         read(present(to * size).position(from * size), address(target, task) + (long) from * size, file.writing);
     }
 
-    static long address(Domain.Target target, Domain.Task task) { return target.address() + task.tile() * target.tiling().elements() * target.schema().type().size(); }
+    static long address(Domain.Target target, Domain.Task task) {
+        return target.address()
+                + task.tile()
+                        * target.tiling().elements()
+                        * target.schema().type().size();
+    }
 
     void write(ByteBuffer bytes, long address, boolean streaming) throws IOException {
         long start = System.nanoTime();
@@ -107,7 +125,11 @@ final class Workspace implements AutoCloseable {
         long start = System.nanoTime();
         storedBytes += file.writing ? 0 : into.remaining();
         try {
-            if (growing) { file.storage.readAvailable(into, address); } else { file.storage.read(into, address); }
+            if (growing) {
+                file.storage.readAvailable(into, address);
+            } else {
+                file.storage.read(into, address);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -115,8 +137,12 @@ final class Workspace implements AutoCloseable {
         ioNanos += System.nanoTime() - start;
     }
 
-    Effort effort() { return new Effort(storedBytes, exchangeNanos, filterNanos, ioNanos); }
+    Effort effort() {
+        return new Effort(storedBytes, exchangeNanos, filterNanos, ioNanos);
+    }
 
     @Override
-    public void close() { loan.close(); }
+    public void close() {
+        loan.close();
+    }
 }

@@ -60,16 +60,29 @@ public final class Coordinator {
     public static Behavior<ToCoordinator> create(Services services) {
         return Behaviors.setup(context -> {
             Coordinator coordinator = new Coordinator(services);
-            Duration tick = Collections.min(List.of(Duration.ofSeconds(4), services.settings().slowRankWarning(), services.settings().deadline())).dividedBy(4);
+            Duration tick = Collections.min(List.of(
+                            Duration.ofSeconds(4),
+                            services.settings().slowRankWarning(),
+                            services.settings().deadline()))
+                    .dividedBy(4);
             // Not a timer of the actor, which would have the scheduler's own thread do the coordinator's work.
-Cancellable ticks = context.getSystem().scheduler().scheduleWithFixedDelay(tick, tick,
-        () -> services.post().toCoordinator(new ToCoordinator.Resume(() -> coordinator.each(FileSession::tick))), context.getSystem().executionContext());
+            Cancellable ticks = context.getSystem()
+                    .scheduler()
+                    .scheduleWithFixedDelay(
+                            tick,
+                            tick,
+                            () -> services.post()
+                                    .toCoordinator(new ToCoordinator.Resume(() -> coordinator.each(FileSession::tick))),
+                            context.getSystem().executionContext());
             services.monitor().serve(coordinator::status);
-            return Behaviors.receive(ToCoordinator.class).onAnyMessage(coordinator::receive).onSignal(PostStop.class, stop -> {
-    ticks.cancel();
-    coordinator.sessions.values().forEach(FileSession::abandon);
-    return Behaviors.same();
-}).build();
+            return Behaviors.receive(ToCoordinator.class)
+                    .onAnyMessage(coordinator::receive)
+                    .onSignal(PostStop.class, stop -> {
+                        ticks.cancel();
+                        coordinator.sessions.values().forEach(FileSession::abandon);
+                        return Behaviors.same();
+                    })
+                    .build();
         });
     }
 
@@ -90,18 +103,29 @@ Cancellable ticks = context.getSystem().scheduler().scheduleWithFixedDelay(tick,
         FileSession known = sessions.get(message.file());
         if (known != null) {
             known.guarded(() -> known.receive(message));
-        } else if (message instanceof ToCoordinator.Submit submit && submit.request() instanceof Request.Open && message.file().run() == run && runFailure == null) {
+        } else if (message instanceof ToCoordinator.Submit submit
+                && submit.request() instanceof Request.Open
+                && message.file().run() == run
+                && runFailure == null) {
             FileSession session = new FileSession(message.file(), services, shared);
             sessions.put(message.file(), session);
             session.guarded(() -> session.receive(message));
         } else if (message instanceof ToCoordinator.Submit submit) {
-            services.post().toWorker(submit.rank(), ToWorker.Answer.of(submit.id(), Objects.requireNonNullElse(runFailure, "the file is closed")));
+            services.post()
+                    .toWorker(
+                            submit.rank(),
+                            ToWorker.Answer.of(
+                                    submit.id(), Objects.requireNonNullElse(runFailure, "the file is closed")));
         }
     }
 
     private void onRankEnded(ToCoordinator.RankEnded end) {
-        if (end.run() != run || shared.ended.get(end.rank())) { return; }
-        if (end.failure() != null) { fail(end.failure()); }
+        if (end.run() != run || shared.ended.get(end.rank())) {
+            return;
+        }
+        if (end.failure() != null) {
+            fail(end.failure());
+        }
         shared.ended.set(end.rank());
         ended++;
         each(session -> session.rankEnded(end.rank()));
@@ -111,20 +135,26 @@ Cancellable ticks = context.getSystem().scheduler().scheduleWithFixedDelay(tick,
     private void onNodeLost(ToCoordinator.NodeLost loss) {
         Topology topology = services.topology();
         int node = loss.node();
-        if (shared.lost.get(node)) { return; }
+        if (shared.lost.get(node)) {
+            return;
+        }
         shared.lost.set(node);
         String reason = topology.describe(node) + " " + loss.reason();
         BitSet ranks = new BitSet();
         ranks.set(topology.firstRank(node), topology.firstRank(node + 1));
         boolean running = ranks.stream().anyMatch(rank -> !shared.ended.get(rank));
-if (!ranks.isEmpty()) {
+        if (!ranks.isEmpty()) {
             jobFailure = jobFailure != null ? jobFailure : reason;
-            if (running) { fail(reason); }
+            if (running) {
+                fail(reason);
+            }
         } else if (!sessions.isEmpty()) {
             LOG.warn("{}", Names.printable(reason));
         }
         each(session -> session.nodeLost(node, reason));
-        if (running) { giveUpOnLostRanks(); }
+        if (running) {
+            giveUpOnLostRanks();
+        }
     }
 
     private void giveUpOnLostRanks() {
@@ -142,31 +172,49 @@ if (!ranks.isEmpty()) {
     }
 
     private void fail(String reason) {
-        if (runFailure != null) { return; }
+        if (runFailure != null) {
+            return;
+        }
         runFailure = reason;
         each(session -> session.fail(reason));
         broadcast(new ToNode.RunFailed(run, reason));
     }
 
     private void endRunIfOver() {
-        if (ended < services.topology().ranks() || !sessions.values().stream().allMatch(FileSession::closed)) { return; }
+        if (ended < services.topology().ranks() || !sessions.values().stream().allMatch(FileSession::closed)) {
+            return;
+        }
         broadcast(new ToNode.RunEnded(run++));
         sessions.clear();
         shared.ended.clear();
         ended = 0;
         runFailure = null;
-        if (jobFailure != null && shared.lost.stream().map(node -> services.topology().host(node).ranks()).sum() < services.topology().ranks()) { giveUpOnLostRanks(); }
+        if (jobFailure != null
+                && shared.lost.stream()
+                                .map(node -> services.topology().host(node).ranks())
+                                .sum()
+                        < services.topology().ranks()) {
+            giveUpOnLostRanks();
+        }
     }
 
     private void broadcast(ToNode message) {
-        IntStream.range(0, services.topology().nodes()).filter(node -> !shared.lost.get(node)).forEach(node -> services.post().toNode(node, message));
+        IntStream.range(0, services.topology().nodes())
+                .filter(node -> !shared.lost.get(node))
+                .forEach(node -> services.post().toNode(node, message));
     }
 
-    private void each(Consumer<FileSession> step) { List.copyOf(sessions.values()).forEach(session -> session.guarded(() -> step.accept(session))); }
+    private void each(Consumer<FileSession> step) {
+        List.copyOf(sessions.values()).forEach(session -> session.guarded(() -> step.accept(session)));
+    }
 
     private CompletionStage<List<Monitor.FileStatus>> status() {
         CompletableFuture<List<Monitor.FileStatus>> answer = new CompletableFuture<>();
-        services.post().toCoordinator(new ToCoordinator.Resume(() -> answer.complete(sessions.values().stream().filter(session -> !session.closed()).map(FileSession::status).toList())));
+        services.post()
+                .toCoordinator(new ToCoordinator.Resume(() -> answer.complete(sessions.values().stream()
+                        .filter(session -> !session.closed())
+                        .map(FileSession::status)
+                        .toList())));
         return answer;
     }
 }

@@ -19,6 +19,7 @@ final class Crew {
     private final BitSet attached = new BitSet();
     /** The nodes that hold changes which no commit has covered. */
     private final BitSet unsaved = new BitSet();
+
     private final BitSet pending = new BitSet();
     private ToCoordinator.Duty duty = ToCoordinator.Duty.ATTACH;
     private Runnable then = () -> {};
@@ -37,15 +38,23 @@ final class Crew {
         return writers;
     }
 
-    BitSet pending() { return pending; }
+    BitSet pending() {
+        return pending;
+    }
 
-    void wrote(int node) { unsaved.set(node); }
+    void wrote(int node) {
+        unsaved.set(node);
+    }
 
-    boolean holdsChanges(int node) { return unsaved.get(node); }
+    boolean holdsChanges(int node) {
+        return unsaved.get(node);
+    }
 
     void attach(ToNode.Attach order, BitSet lost, Runnable next) {
         path = order.path();
-        IntStream.range(1, services.topology().nodes()).filter(node -> services.topology().host(node).aggregators() > 0 && !lost.get(node)).forEach(attached::set);
+        IntStream.range(1, services.topology().nodes())
+                .filter(node -> services.topology().host(node).aggregators() > 0 && !lost.get(node))
+                .forEach(attached::set);
         ask(ToCoordinator.Duty.ATTACH, others(attached), order, next);
     }
 
@@ -57,14 +66,24 @@ final class Crew {
         });
     }
 
-    void detach(Runnable next) { ask(ToCoordinator.Duty.DETACH, attached, new ToNode.Detach(file), next); }
+    void detach(Runnable next) {
+        ask(ToCoordinator.Duty.DETACH, attached, new ToNode.Detach(file), next);
+    }
 
     void acknowledged(ToCoordinator.Acknowledged answer) {
-        if (answer.duty() != duty || !pending.get(answer.node())) { return; }
+        if (answer.duty() != duty || !pending.get(answer.node())) {
+            return;
+        }
         String failure = answer.failure();
-        if (failure != null && duty == ToCoordinator.Duty.FORCE) { throw new H5Exception("node " + answer.node() + " cannot force its writes: " + failure); }
+        if (failure != null && duty == ToCoordinator.Duty.FORCE) {
+            throw new H5Exception("node " + answer.node() + " cannot force its writes: " + failure);
+        }
         if (failure != null && duty == ToCoordinator.Duty.ATTACH) {
-            LOG.info("node {} leaves the I/O on {} to others: {}", answer.node(), Names.printable(path), Names.printable(failure));
+            LOG.info(
+                    "node {} leaves the I/O on {} to others: {}",
+                    answer.node(),
+                    Names.printable(path),
+                    Names.printable(failure));
             attached.clear(answer.node());
         }
         done(answer.node());
@@ -72,12 +91,16 @@ final class Crew {
 
     void lost(int node) {
         attached.clear(node);
-        if (pending.get(node)) { done(node); }
+        if (pending.get(node)) {
+            done(node);
+        }
     }
 
     private void done(int node) {
         pending.clear(node);
-        if (pending.isEmpty()) { then.run(); }
+        if (pending.isEmpty()) {
+            then.run();
+        }
     }
 
     private void ask(ToCoordinator.Duty asked, BitSet nodes, ToNode order, Runnable next) {
@@ -85,7 +108,11 @@ final class Crew {
         then = next;
         pending.clear();
         pending.or(nodes);
-        if (pending.isEmpty()) { next.run(); } else { nodes.stream().forEach(node -> services.post().toNode(node, order)); }
+        if (pending.isEmpty()) {
+            next.run();
+        } else {
+            nodes.stream().forEach(node -> services.post().toNode(node, order));
+        }
     }
 
     private static BitSet others(BitSet nodes) {

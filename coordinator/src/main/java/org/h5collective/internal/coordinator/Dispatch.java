@@ -48,28 +48,47 @@ final class Dispatch {
         this.results = new ArrayList<>(Collections.nCopies(plan.size(), null));
         this.unfinished = plan.size();
         Arrays.fill(aggregators, -1);
-        for (int domain = 0; domain < nodes.length; domain++) { queue(nodes[domain]).add(domain); }
+        for (int domain = 0; domain < nodes.length; domain++) {
+            queue(nodes[domain]).add(domain);
+        }
     }
 
-    void start() { queues.keySet().forEach(this::start); }
+    void start() {
+        queues.keySet().forEach(this::start);
+    }
 
     /** Whether all domains are done or, after a failure, none is running. */
-    boolean over() { return failure == null ? unfinished == 0 : running == 0; }
+    boolean over() {
+        return failure == null ? unfinished == 0 : running == 0;
+    }
 
-    @Nullable String failure() { return failure; }
+    @Nullable
+    String failure() {
+        return failure;
+    }
 
-    boolean writes() { return plan.stream().anyMatch(assignment -> !assignment.domain().reads()); }
+    boolean writes() {
+        return plan.stream().anyMatch(assignment -> !assignment.domain().reads());
+    }
 
-    Effort effort() { return effort; }
+    Effort effort() {
+        return effort;
+    }
 
-    double progress() { return 1 - (double) unfinished / plan.size(); }
+    double progress() {
+        return 1 - (double) unfinished / plan.size();
+    }
 
-int domains() { return plan.size(); }
+    int domains() {
+        return plan.size();
+    }
 
     Map<Integer, Integer> domainsByAggregator() {
         Map<Integer, Integer> counts = new TreeMap<>();
         for (int aggregator : aggregators) {
-            if (aggregator >= 0) { counts.merge(aggregator, 1, Integer::sum); }
+            if (aggregator >= 0) {
+                counts.merge(aggregator, 1, Integer::sum);
+            }
         }
         return counts;
     }
@@ -88,21 +107,31 @@ int domains() { return plan.size(); }
         for (int number = 0; number < nodes.length; number++) {
             Domain domain = plan.get(number).domain();
             round.record(domain, requireNonNull(results.get(number)));
-            if (!domain.reads()) { wrote.accept(nodes[number]); }
+            if (!domain.reads()) {
+                wrote.accept(nodes[number]);
+            }
         }
     }
 
     /** A lost node may wake up and write, so its work can be redone only if that goes to space of its own. */
     boolean canRedo(int node) {
-        return IntStream.range(0, nodes.length).noneMatch(domain -> nodes[domain] == node && aggregators[domain] >= 0
-                && plan.get(domain).domain().targets().stream().anyMatch(target -> target.purpose() != Domain.Purpose.READ && target.schema().chunks() == null));
+        return IntStream.range(0, nodes.length)
+                .noneMatch(domain -> nodes[domain] == node
+                        && aggregators[domain] >= 0
+                        && plan.get(domain).domain().targets().stream()
+                                .anyMatch(target -> target.purpose() != Domain.Purpose.READ
+                                        && target.schema().chunks() == null));
     }
 
     void redo(int node, int heir) {
         queue(node).clear();
         for (int domain = 0; domain < nodes.length; domain++) {
             if (nodes[domain] == node) {
-                if (results.set(domain, null) != null) { unfinished++; } else if (aggregators[domain] >= 0) { running--; }
+                if (results.set(domain, null) != null) {
+                    unfinished++;
+                } else if (aggregators[domain] >= 0) {
+                    running--;
+                }
                 nodes[domain] = heir;
                 aggregators[domain] = -1;
                 queue(heir).add(domain);
@@ -114,17 +143,29 @@ int domains() { return plan.size(); }
     private void start(int node) {
         Topology topology = services.topology();
         int count = topology.host(node).aggregators();
-        for (int turn = 0; turn < (node == 0 ? count : REMOTE_DEPTH * count) && !queue(node).isEmpty(); turn++) { send(topology.firstAggregator(node) + turn % count); }
-    }
-
-    private void send(int aggregator) {
-        Integer domain = failure != null ? null : queue(services.topology().nodeOfAggregator(aggregator)).poll();
-        if (domain != null) {
-            running++;
-            aggregators[domain] = aggregator;
-            services.post().toAggregator(aggregator, new ToAggregator.Work(file, domain, plan.get(domain).domain()));
+        for (int turn = 0;
+                turn < (node == 0 ? count : REMOTE_DEPTH * count)
+                        && !queue(node).isEmpty();
+                turn++) {
+            send(topology.firstAggregator(node) + turn % count);
         }
     }
 
-    private Deque<Integer> queue(int node) { return queues.computeIfAbsent(node, unused -> new ArrayDeque<>()); }
+    private void send(int aggregator) {
+        Integer domain = failure != null
+                ? null
+                : queue(services.topology().nodeOfAggregator(aggregator)).poll();
+        if (domain != null) {
+            running++;
+            aggregators[domain] = aggregator;
+            services.post()
+                    .toAggregator(
+                            aggregator,
+                            new ToAggregator.Work(file, domain, plan.get(domain).domain()));
+        }
+    }
+
+    private Deque<Integer> queue(int node) {
+        return queues.computeIfAbsent(node, unused -> new ArrayDeque<>());
+    }
 }

@@ -38,7 +38,9 @@ final class FileSession {
     private static final Logger LOG = LoggerFactory.getLogger(FileSession.class);
 
     /** Work that waits for the disk. */
-    interface Blocking { void run() throws IOException; }
+    interface Blocking {
+        void run() throws IOException;
+    }
 
     private final FileId id;
     private final Services services;
@@ -54,10 +56,11 @@ final class FileSession {
     private Runnable afterDispatch = () -> {};
     private @Nullable String failure;
     private CompletableFuture<?> io = CompletableFuture.completedFuture(true);
-private boolean offloaded;
+    private boolean offloaded;
     private boolean advancing;
     /** Whether the last commit is durable, after which nothing can fail the file. */
     private boolean finished;
+
     private long collectives;
     private long commits;
     private @Nullable Report last;
@@ -71,9 +74,13 @@ private boolean offloaded;
         this.stall = new Stall(services.settings());
     }
 
-    boolean closed() { return phase == Phase.CLOSED; }
+    boolean closed() {
+        return phase == Phase.CLOSED;
+    }
 
-    boolean failed() { return failure != null; }
+    boolean failed() {
+        return failure != null;
+    }
 
     /** Runs a step of this session. Whatever it throws fails the file, and never the coordinator. */
     void guarded(Blocking step) {
@@ -98,22 +105,35 @@ private boolean offloaded;
         } else if (message instanceof ToCoordinator.Surveyed answer) {
             requireNonNull(transfer).surveyed(answer);
         } else if (message instanceof ToCoordinator.Lease lease && alive(lease.aggregator())) {
-            long address = file().catalog().space().allocate(lease.bytes(), Math.min(BufferPool.PAGE, Windows.alignment(lease.bytes() / 4, services.settings())));
-            services.post().toNode(services.topology().nodeOfAggregator(lease.aggregator()), new ToNode.Granted(id, lease.aggregator(), address));
+            long address = file().catalog()
+                    .space()
+                    .allocate(
+                            lease.bytes(),
+                            Math.min(BufferPool.PAGE, Windows.alignment(lease.bytes() / 4, services.settings())));
+            services.post()
+                    .toNode(
+                            services.topology().nodeOfAggregator(lease.aggregator()),
+                            new ToNode.Granted(id, lease.aggregator(), address));
         } else if (message instanceof ToCoordinator.Done done && alive(done.aggregator())) {
             stall.progress();
             requireNonNull(dispatch).done(done);
-if (phase == Phase.MOVING) { services.monitor().progress(dispatch.progress()); }
+            if (phase == Phase.MOVING) {
+                services.monitor().progress(dispatch.progress());
+            }
             afterDispatch.run();
         }
     }
 
-    void rankEnded(int rank) { ranks.ended(rank); }
+    void rankEnded(int rank) {
+        ranks.ended(rank);
+    }
 
     /** Goes on without a node that had no ranks, if nothing is lost with it. */
     void nodeLost(int node, String reason) {
         Dispatch running = dispatch != null && !dispatch.over() && failure == null ? dispatch : null;
-        if (crew.holdsChanges(node) || (running != null && !running.canRedo(node))) { fail(reason + ", with writes to " + path() + " that cannot be redone"); }
+        if (crew.holdsChanges(node) || (running != null && !running.canRedo(node))) {
+            fail(reason + ", with writes to " + path() + " that cannot be redone");
+        }
         crew.lost(node);
         if (running != null && failure == null) {
             int heir = crew.writers().nextSetBit(0);
@@ -124,30 +144,53 @@ if (phase == Phase.MOVING) { services.monitor().progress(dispatch.progress()); }
     }
 
     void tick() {
-        if (closed() || (phase == Phase.IDLE && !ranks.waiting())) { return; }
-        String awaited = phase == Phase.IDLE || phase == Phase.SURVEYING ? Topology.name(awaited()) : !crew.pending().isEmpty() ? "node " + Topology.ranges(crew.pending()) : "I/O while " + phase.label();
+        if (closed() || (phase == Phase.IDLE && !ranks.waiting())) {
+            return;
+        }
+        String awaited = phase == Phase.IDLE || phase == Phase.SURVEYING
+                ? Topology.name(awaited())
+                : !crew.pending().isEmpty() ? "node " + Topology.ranges(crew.pending()) : "I/O while " + phase.label();
         stall.check(path(), awaited, reason -> {
             fail(reason);
             // A disk that hangs must not hang the ranks.
-            if (phase != Phase.CLOSED && stall.expiredTwice()) { end(); }
+            if (phase != Phase.CLOSED && stall.expiredTwice()) {
+                end();
+            }
         });
     }
 
     void fail(String reason) {
-        if (failure != null || finished) { return; }
+        if (failure != null || finished) {
+            return;
+        }
         failure = reason;
         services.monitor().error(reason);
-        if (!offloaded) { close(); }
+        if (!offloaded) {
+            close();
+        }
     }
 
     /** Lets go of the file when the coordinator stops. It stands at its last commit. */
-void abandon() { io.whenCompleteAsync((unused, error) -> release(), services.blocking()); }
+    void abandon() {
+        io.whenCompleteAsync((unused, error) -> release(), services.blocking());
+    }
 
-Monitor.FileStatus status() {
+    Monitor.FileStatus status() {
         boolean waiting = phase == Phase.SURVEYING || (phase == Phase.IDLE && ranks.waiting());
-        return new Monitor.FileStatus(path(), opener != null && opener.request() instanceof Request.Open open ? open.mode().name().toLowerCase(Locale.ROOT) : "", collectives, commits,
-                phase == Phase.IDLE && waiting ? "waiting" : phase.label(), stall.since().toString(), Topology.ranges(ranks.arrived()), waiting ? Topology.ranges(awaited()) : "",
-                Topology.ranges(crew.writers()), dispatch == null ? Map.of() : dispatch.domainsByAggregator(), last);
+        return new Monitor.FileStatus(
+                path(),
+                opener != null && opener.request() instanceof Request.Open open
+                        ? open.mode().name().toLowerCase(Locale.ROOT)
+                        : "",
+                collectives,
+                commits,
+                phase == Phase.IDLE && waiting ? "waiting" : phase.label(),
+                stall.since().toString(),
+                Topology.ranges(ranks.arrived()),
+                waiting ? Topology.ranges(awaited()) : "",
+                Topology.ranges(crew.writers()),
+                dispatch == null ? Map.of() : dispatch.domainsByAggregator(),
+                last);
     }
 
     void enter(Phase next) {
@@ -160,24 +203,39 @@ Monitor.FileStatus status() {
         enter(Phase.IDLE);
     }
 
-    BitSet writers() { return crew.writers(); }
+    BitSet writers() {
+        return crew.writers();
+    }
 
-    Contents.Round round() { return file().contents().new Round(writers()); }
+    Contents.Round round() {
+        return file().contents().new Round(writers());
+    }
 
     /** Has the aggregators work off a round. A failed read is handed on; a failed write fails the file. */
     void run(Contents.Round round, Overlap overlap, Consumer<Dispatch> then) {
-        Dispatch next = new Dispatch(id, services, Planner.domains(round.works(), overlap, services.topology(), services.settings().window()));
+        Dispatch next = new Dispatch(
+                id,
+                services,
+                Planner.domains(
+                        round.works(),
+                        overlap,
+                        services.topology(),
+                        services.settings().window()));
         if (next.over()) {
             then.accept(next);
             return;
         }
-        if (phase != Phase.COMMITTING) { enter(Phase.MOVING); }
+        if (phase != Phase.COMMITTING) {
+            enter(Phase.MOVING);
+        }
         dispatch = next;
         afterDispatch = () -> {
             if (next.failure() != null && next.writes()) {
                 fail(path() + ": " + next.failure());
             } else if (next.over()) {
-                if (next.failure() == null) { next.finish(round, crew::wrote); }
+                if (next.failure() == null) {
+                    next.finish(round, crew::wrote);
+                }
                 afterDispatch = () -> {};
                 then.accept(next);
             }
@@ -186,7 +244,9 @@ Monitor.FileStatus status() {
     }
 
     /** Runs I/O on another thread, which has the catalog to itself until it is done. */
-    void offload(Blocking work, Runnable then) { offload(work, () -> {}, then); }
+    void offload(Blocking work, Runnable then) {
+        offload(work, () -> {}, then);
+    }
 
     void answer(ToCoordinator.Submit submit, ToWorker.Answer answer) {
         ranks.served(submit.rank());
@@ -208,39 +268,58 @@ Monitor.FileStatus status() {
 
     private void submit(ToCoordinator.Submit submit) {
         if (closed()) {
-            services.post().toWorker(submit.rank(), ToWorker.Answer.of(submit.id(), Objects.requireNonNullElse(failure, "the file is closed")));
+            services.post()
+                    .toWorker(
+                            submit.rank(),
+                            ToWorker.Answer.of(submit.id(), Objects.requireNonNullElse(failure, "the file is closed")));
             return;
         }
-        if (phase == Phase.IDLE && !ranks.waiting()) { stall.restart(); }
+        if (phase == Phase.IDLE && !ranks.waiting()) {
+            stall.restart();
+        }
         ranks.add(submit);
         if (submit.request() instanceof Request.Open open && failure == null) {
             if (opener == null) {
                 opener = submit;
                 open(open);
             } else if (!opener.request().equals(open)) {
-                fail("all ranks open the same files in the same order, but rank " + opener.rank() + " asks to " + opener.request() + " and rank " + submit.rank() + " to " + open);
+                fail("all ranks open the same files in the same order, but rank " + opener.rank() + " asks to "
+                        + opener.request() + " and rank " + submit.rank() + " to " + open);
             }
         }
     }
 
     private void open(Request.Open request) {
         AtomicReference<ToNode.@Nullable Attach> invitation = new AtomicReference<>();
-        offload(() -> {
-            HeldFile file = HeldFile.open(request, services, shared.cacheRoom());
-            held = file;
-            services.files().share(id, new OpenFile(file.storage(), file.catalog().base(), file.writing()));
-            invitation.set(services.topology().nodes() == 1 ? null : file.invitation(id));
-        }, () -> {
-            ToNode.Attach order = invitation.get();
-            if (order == null) { idle(); } else { crew.attach(order, shared.lost(), this::idle); }
-        });
+        offload(
+                () -> {
+                    HeldFile file = HeldFile.open(request, services, shared.cacheRoom());
+                    held = file;
+                    services.files()
+                            .share(
+                                    id,
+                                    new OpenFile(file.storage(), file.catalog().base(), file.writing()));
+                    invitation.set(services.topology().nodes() == 1 ? null : file.invitation(id));
+                },
+                () -> {
+                    ToNode.Attach order = invitation.get();
+                    if (order == null) {
+                        idle();
+                    } else {
+                        crew.attach(order, shared.lost(), this::idle);
+                    }
+                });
     }
 
     private void advance() {
-        if (advancing) { return; }
+        if (advancing) {
+            return;
+        }
         advancing = true;
         try {
-            while (phase == Phase.IDLE && failure == null && serveNext()) { stall.progress(); }
+            while (phase == Phase.IDLE && failure == null && serveNext()) {
+                stall.progress();
+            }
         } finally {
             advancing = false;
         }
@@ -249,8 +328,11 @@ Monitor.FileStatus status() {
     private boolean serveNext() {
         ToCoordinator.Submit alone = ranks.nextAlone();
         List<ToCoordinator.Submit> requests = alone != null ? List.of(alone) : ranks.nextMeeting();
-        if (requests == null) { return false; }
-        Request request = requests.isEmpty() ? new Request.Commit(true) : requests.get(0).request();
+        if (requests == null) {
+            return false;
+        }
+        Request request =
+                requests.isEmpty() ? new Request.Commit(true) : requests.get(0).request();
         if (request instanceof Request.Transfer) {
             Transfer next = new Transfer(this, file(), services, requests, stall.elapsed());
             transfer = next;
@@ -260,7 +342,11 @@ Monitor.FileStatus status() {
             commit(requests, commit.last());
         } else {
             try {
-                answer(requests.get(0), ToWorker.Answer.describing(requests.get(0).id(), request instanceof Request.Describe what ? file().describe(what.path()) : null));
+                answer(
+                        requests.get(0),
+                        ToWorker.Answer.describing(
+                                requests.get(0).id(),
+                                request instanceof Request.Describe what ? file().describe(what.path()) : null));
             } catch (H5Exception e) {
                 refuse(requests, H5Exception.describe(H5Exception.at(((Request.Describe) request).path(), e)));
             }
@@ -275,7 +361,9 @@ Monitor.FileStatus status() {
         Runnable durable = () -> {
             finished = closing;
             failure = closing ? null : failure;
-            if (!closing) { requests.forEach(submit -> answer(submit, ToWorker.Answer.of(submit.id(), null))); }
+            if (!closing) {
+                requests.forEach(submit -> answer(submit, ToWorker.Answer.of(submit.id(), null)));
+            }
         };
         Runnable then = closing ? this::close : this::idle;
         enter(Phase.COMMITTING);
@@ -286,44 +374,65 @@ Monitor.FileStatus status() {
         }
         Contents.Round round = round();
         round.flush();
-        run(round, Overlap.MUST_AGREE, flushed -> crew.force(() -> offload(() -> file.catalog().commit(file.storage()), () -> {
-            commits++;
-            services.monitor().moved(Report.flushing(flushed.effort().storedBytes()), false);
-            services.monitor().commit(System.nanoTime() - started);
-            durable.run();
-        }, then)));
+        run(
+                round,
+                Overlap.MUST_AGREE,
+                flushed -> crew.force(() -> offload(
+                        () -> file.catalog().commit(file.storage()),
+                        () -> {
+                            commits++;
+                            services.monitor()
+                                    .moved(Report.flushing(flushed.effort().storedBytes()), false);
+                            services.monitor().commit(System.nanoTime() - started);
+                            durable.run();
+                        },
+                        then)));
     }
 
     /** @param always runs if the work has succeeded, even if the file has failed meanwhile */
     private void offload(Blocking work, Runnable always, Runnable then) {
         offloaded = true;
-io = CompletableFuture.runAsync(() -> {
-            Runnable outcome = always;
-            try {
-                work.run();
-            } catch (IOException | RuntimeException | Error e) {
-                LOG.debug("I/O failed", e);
-                outcome = () -> {
-                    String reason = H5Exception.describe(e);
-                    failure = failure == null || reason.contains(Request.Commit.UNKNOWN_OUTCOME) ? (reason.startsWith(path() + ":") ? reason : path() + ": " + reason) : failure;
-                    services.monitor().error(failure);
-                };
-            }
-            Runnable result = outcome;
-            resume(() -> {
-                offloaded = false;
-                if (!closed()) { result.run(); }
-                if (failure == null) { then.run(); } else { close(); }
-    });
-}, services.blocking());
+        io = CompletableFuture.runAsync(
+                () -> {
+                    Runnable outcome = always;
+                    try {
+                        work.run();
+                    } catch (IOException | RuntimeException | Error e) {
+                        LOG.debug("I/O failed", e);
+                        outcome = () -> {
+                            String reason = H5Exception.describe(e);
+                            failure = failure == null || reason.contains(Request.Commit.UNKNOWN_OUTCOME)
+                                    ? (reason.startsWith(path() + ":") ? reason : path() + ": " + reason)
+                                    : failure;
+                            services.monitor().error(failure);
+                        };
+                    }
+                    Runnable result = outcome;
+                    resume(() -> {
+                        offloaded = false;
+                        if (!closed()) {
+                            result.run();
+                        }
+                        if (failure == null) {
+                            then.run();
+                        } else {
+                            close();
+                        }
+                    });
+                },
+                services.blocking());
     }
 
     private void close() {
-        if (phase != Phase.CLOSED) { enter(Phase.CLOSING); }
+        if (phase != Phase.CLOSED) {
+            enter(Phase.CLOSING);
+        }
         crew.detach(() -> services.blocking().execute(() -> {
             release();
-resume(() -> {
-    if (held != null) { held.contents().close(); }
+            resume(() -> {
+                if (held != null) {
+                    held.contents().close();
+                }
                 held = null;
                 dispatch = null;
                 transfer = null;
@@ -333,29 +442,43 @@ resume(() -> {
     }
 
     private void release() {
-    HeldFile file = held;
-    try {
-        services.files().close(id);
-        if (file != null) { file.storage().close(); }
-    } catch (IOException | RuntimeException e) {
-        LOG.warn("cannot close {}", Names.printable(path() + ": " + H5Exception.describe(e)));
+        HeldFile file = held;
+        try {
+            services.files().close(id);
+            if (file != null) {
+                file.storage().close();
+            }
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("cannot close {}", Names.printable(path() + ": " + H5Exception.describe(e)));
+        }
     }
-}
 
-private void end() {
-        String outcome = offloaded && phase == Phase.COMMITTING ? failure + "; " + Request.Commit.UNKNOWN_OUTCOME : failure;
+    private void end() {
+        String outcome =
+                offloaded && phase == Phase.COMMITTING ? failure + "; " + Request.Commit.UNKNOWN_OUTCOME : failure;
         phase = Phase.CLOSED;
-        ranks.drain().forEach(submit -> services.post().toWorker(submit.rank(), ToWorker.Answer.of(submit.id(), outcome)));
+        ranks.drain()
+                .forEach(submit -> services.post().toWorker(submit.rank(), ToWorker.Answer.of(submit.id(), outcome)));
         shared.closed().accept(id);
     }
 
-    private void resume(Blocking step) { services.post().toCoordinator(new ToCoordinator.Resume(() -> guarded(step))); }
+    private void resume(Blocking step) {
+        services.post().toCoordinator(new ToCoordinator.Resume(() -> guarded(step)));
+    }
 
-    private BitSet awaited() { return phase == Phase.SURVEYING && transfer != null ? transfer.surveying() : ranks.awaited(); }
+    private BitSet awaited() {
+        return phase == Phase.SURVEYING && transfer != null ? transfer.surveying() : ranks.awaited();
+    }
 
-    private boolean alive(int aggregator) { return !shared.lost().get(services.topology().nodeOfAggregator(aggregator)); }
+    private boolean alive(int aggregator) {
+        return !shared.lost().get(services.topology().nodeOfAggregator(aggregator));
+    }
 
-    private HeldFile file() { return requireNonNull(held); }
+    private HeldFile file() {
+        return requireNonNull(held);
+    }
 
-    private String path() { return opener != null && opener.request() instanceof Request.Open open ? open.path() : "a file"; }
+    private String path() {
+        return opener != null && opener.request() instanceof Request.Open open ? open.path() : "a file";
+    }
 }

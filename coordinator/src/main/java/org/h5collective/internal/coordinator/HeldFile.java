@@ -36,15 +36,24 @@ record HeldFile(Storage storage, Request.Mode mode, Catalog catalog, Contents co
             case READ -> services.disk().read(path);
         };
         try {
-            Catalog catalog = mode == Request.Mode.READ ? Catalog.read(storage) : mode == Request.Mode.UPDATE ? Catalog.update(storage) : Catalog.empty();
-            return new HeldFile(storage, mode, catalog, new Contents(services.settings(), catalog.space(), cacheRoom), new Settlement.Guesses());
+            Catalog catalog = mode == Request.Mode.READ
+                    ? Catalog.read(storage)
+                    : mode == Request.Mode.UPDATE ? Catalog.update(storage) : Catalog.empty();
+            return new HeldFile(
+                    storage,
+                    mode,
+                    catalog,
+                    new Contents(services.settings(), catalog.space(), cacheRoom),
+                    new Settlement.Guesses());
         } catch (IOException | RuntimeException | Error e) {
             storage.close();
             throw e;
         }
     }
 
-    boolean writing() { return mode != Request.Mode.READ; }
+    boolean writing() {
+        return mode != Request.Mode.READ;
+    }
 
     /** What lets other nodes prove that they see this file, or null if they must not write to it. */
     ToNode.@Nullable Attach invitation(FileId id) throws IOException {
@@ -52,9 +61,12 @@ record HeldFile(Storage storage, Request.Mode mode, Catalog catalog, Contents co
         String location = storage.location().toString();
         if (!writing()) {
             storage.read(ByteBuffer.wrap(proof), catalog.base());
-            return new ToNode.Attach(id, location, false, catalog.base(), catalog.base(), proof, NodeFiles.stamp(storage));
+            return new ToNode.Attach(
+                    id, location, false, catalog.base(), catalog.base(), proof, NodeFiles.stamp(storage));
         }
-        if (!storage.coherent()) { return null; }
+        if (!storage.coherent()) {
+            return null;
+        }
         RANDOM.nextBytes(proof);
         long address = catalog.space().allocate(PROOF_BYTES);
         storage.write(ByteBuffer.wrap(proof), address);
@@ -63,10 +75,19 @@ record HeldFile(Storage storage, Request.Mode mode, Catalog catalog, Contents co
         return new ToNode.Attach(id, location, true, 0, address, proof, "");
     }
 
-    @Nullable ObjectInfo describe(String path) {
+    @Nullable
+    ObjectInfo describe(String path) {
         Node node = catalog.find(path);
-        return node == null ? null : new ObjectInfo(path, node instanceof Dataset dataset ? dataset.schema() : null,
-                node instanceof Group group ? group.links().stream().map(Link::name).toList() : List.of(), node.attributes(), Map.copyOf(node.unreadableAttributes()),
-                node instanceof Dataset dataset ? Scales.names(dataset) : List.of());
+        return node == null
+                ? null
+                : new ObjectInfo(
+                        path,
+                        node instanceof Dataset dataset ? dataset.schema() : null,
+                        node instanceof Group group
+                                ? group.links().stream().map(Link::name).toList()
+                                : List.of(),
+                        node.attributes(),
+                        Map.copyOf(node.unreadableAttributes()),
+                        node instanceof Dataset dataset ? Scales.names(dataset) : List.of());
     }
 }

@@ -17,8 +17,18 @@ public final class Monitor {
      * @param since when the present phase began
      * @param domains how many of the last plan's domains went to each aggregator
      */
-    public record FileStatus(String path, String mode, long collectives, long commits, String phase, String since, String arrived, String awaited, String writingNodes,
-            Map<Integer, Integer> domains, @Nullable Report last) {}
+    public record FileStatus(
+            String path,
+            String mode,
+            long collectives,
+            long commits,
+            String phase,
+            String since,
+            String arrived,
+            String awaited,
+            String writingNodes,
+            Map<Integer, Integer> domains,
+            @Nullable Report last) {}
 
     /** All open files, and the last thing that went wrong. */
     public record Status(List<FileStatus> files, @Nullable String lastError) {}
@@ -29,39 +39,66 @@ public final class Monitor {
     private final AtomicLong commits = new AtomicLong();
     private final AtomicLong commitNanos = new AtomicLong();
     private volatile double progress;
-private volatile @Nullable String lastError;
-    private volatile Supplier<CompletionStage<List<FileStatus>>> files = () -> CompletableFuture.completedFuture(List.of());
+    private volatile @Nullable String lastError;
+    private volatile Supplier<CompletionStage<List<FileStatus>>> files =
+            () -> CompletableFuture.completedFuture(List.of());
 
     /** The sums over all collectives that wrote, and the flushes of all commits. */
-    public Report written() { return written; }
+    public Report written() {
+        return written;
+    }
 
-    public Report read() { return read; }
+    public Report read() {
+        return read;
+    }
 
-    public long collectives() { return collectives.get(); }
+    public long collectives() {
+        return collectives.get();
+    }
 
-    public long commits() { return commits.get(); }
+    public long commits() {
+        return commits.get();
+    }
 
-    public long commitNanos() { return commitNanos.get(); }
+    public long commitNanos() {
+        return commitNanos.get();
+    }
 
-    public CompletionStage<Status> status() { return files.get().thenApply(open -> new Status(open, lastError)); }
+    public CompletionStage<Status> status() {
+        return files.get().thenApply(open -> new Status(open, lastError));
+    }
 
-    void serve(Supplier<CompletionStage<List<FileStatus>>> source) { files = source; }
+    void serve(Supplier<CompletionStage<List<FileStatus>>> source) {
+        files = source;
+    }
 
     synchronized void moved(Report report, boolean reading) {
-        if (reading) { read = read.plus(report); } else { written = written.plus(report); }
+        if (reading) {
+            read = read.plus(report);
+        } else {
+            written = written.plus(report);
+        }
     }
 
     /** The part of the latest collective's domains that is done. */
-public double progress() { return progress; }
+    public double progress() {
+        return progress;
+    }
 
-void progress(double fraction) { progress = fraction; }
+    void progress(double fraction) {
+        progress = fraction;
+    }
 
-void collective() { collectives.incrementAndGet(); }
+    void collective() {
+        collectives.incrementAndGet();
+    }
 
     void commit(long nanos) {
         commits.incrementAndGet();
         commitNanos.addAndGet(nanos);
     }
 
-    void error(String message) { lastError = message; }
+    void error(String message) {
+        lastError = message;
+    }
 }

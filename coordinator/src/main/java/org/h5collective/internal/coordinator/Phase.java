@@ -4,7 +4,16 @@ import java.util.Locale;
 
 /** What a file's session is doing. It does one thing at a time. */
 enum Phase {
-    OPENING, IDLE, PLANNING, SURVEYING, MOVING, COMMITTING, CLOSING, CLOSED;
+    OPENING,
+    IDLE,
+    PLANNING,
+    SURVEYING,
+    MOVING,
+    COMMITTING,
+    CLOSING,
+    CLOSED;
 
-    String label() { return name().toLowerCase(Locale.ROOT); }
+    String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 }

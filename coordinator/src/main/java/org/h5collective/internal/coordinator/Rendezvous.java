@@ -24,6 +24,7 @@ final class Rendezvous {
     private final Deque<ToCoordinator.Submit> alone = new ArrayDeque<>();
     /** The ranks that the next collective need not wait for, and those among them at a transfer or a commit. */
     private final BitSet arrived = new BitSet();
+
     private final BitSet transferring = new BitSet();
     private final BitSet committing = new BitSet();
     private int present;
@@ -43,24 +44,35 @@ final class Rendezvous {
             queues.set(submit.rank(), queue);
         }
         queue.add(submit);
-        if (queue.size() == 1) { look(submit.rank()); }
+        if (queue.size() == 1) {
+            look(submit.rank());
+        }
     }
 
     void ended(int rank) {
-        if (head(rank) == null) { look(rank); }
+        if (head(rank) == null) {
+            look(rank);
+        }
     }
 
     /** A request that needs no other rank. */
-    ToCoordinator.@Nullable Submit nextAlone() { return alone.poll(); }
+    ToCoordinator.@Nullable Submit nextAlone() {
+        return alone.poll();
+    }
 
     /** The requests of the next collective or commit, in rank order; null while a rank is awaited. */
-    @Nullable List<ToCoordinator.Submit> nextMeeting() {
-        if (present < ranks) { return null; }
+    @Nullable
+    List<ToCoordinator.Submit> nextMeeting() {
+        if (present < ranks) {
+            return null;
+        }
         BitSet meeting = !transferring.isEmpty() ? transferring : !committing.isEmpty() ? committing : arrived;
         List<ToCoordinator.Submit> requests = new ArrayList<>();
         for (int rank = meeting.nextSetBit(0); rank >= 0; rank = meeting.nextSetBit(rank + 1)) {
             ToCoordinator.Submit head = head(rank);
-            if (head != null) { requests.add(head); }
+            if (head != null) {
+                requests.add(head);
+            }
         }
         return requests;
     }
@@ -72,7 +84,8 @@ final class Rendezvous {
 
     /** Takes all requests away. */
     List<ToCoordinator.Submit> drain() {
-        List<ToCoordinator.Submit> all = queues.stream().filter(Objects::nonNull).flatMap(Deque::stream).toList();
+        List<ToCoordinator.Submit> all =
+                queues.stream().filter(Objects::nonNull).flatMap(Deque::stream).toList();
         Collections.fill(queues, null);
         return all;
     }
@@ -80,12 +93,16 @@ final class Rendezvous {
     /** Whether some rank waits for others. */
     boolean waiting() {
         for (int rank = arrived.nextSetBit(0); rank >= 0; rank = arrived.nextSetBit(rank + 1)) {
-            if (head(rank) != null) { return true; }
+            if (head(rank) != null) {
+                return true;
+            }
         }
         return false;
     }
 
-    BitSet arrived() { return arrived; }
+    BitSet arrived() {
+        return arrived;
+    }
 
     BitSet awaited() {
         BitSet awaited = (BitSet) arrived.clone();
@@ -107,6 +124,8 @@ final class Rendezvous {
         arrived.set(rank, here);
         transferring.set(rank, transfers);
         committing.set(rank, request instanceof Request.Commit commit && !commit.last());
-        if (head != null && !here) { alone.add(head); }
+        if (head != null && !here) {
+            alone.add(head);
+        }
     }
 }

@@ -13,4 +13,11 @@ import org.h5collective.internal.protocol.Topology;
  * @param files those of the coordinator's own node
  * @param blocking runs file I/O, so that the coordinator never waits for it
  */
-public record Services(Topology topology, Settings settings, Post post, Disk disk, NodeFiles files, Executor blocking, Monitor monitor) {}
+public record Services(
+        Topology topology,
+        Settings settings,
+        Post post,
+        Disk disk,
+        NodeFiles files,
+        Executor blocking,
+        Monitor monitor) {}

@@ -36,9 +36,13 @@ final class Stall {
         expiries = 0;
     }
 
-    long elapsed() { return System.nanoTime() - began; }
+    long elapsed() {
+        return System.nanoTime() - began;
+    }
 
-    Instant since() { return Instant.now().minusNanos(elapsed()).truncatedTo(java.time.temporal.ChronoUnit.MILLIS); }
+    Instant since() {
+        return Instant.now().minusNanos(elapsed()).truncatedTo(java.time.temporal.ChronoUnit.MILLIS);
+    }
 
     /** Warns at doubling intervals, and calls back at each multiple of the deadline. */
     void check(String path, String awaited, Consumer<String> expired) {
@@ -46,12 +50,15 @@ final class Stall {
         String seconds = String.format(Locale.ROOT, "%.1f s", waited / 1e9);
         if (waited / deadline > expiries) {
             expiries++;
-            expired.accept(path + ": gave up after waiting " + seconds + " for " + awaited + "; if that is usual, raise h5collective.deadline");
+            expired.accept(path + ": gave up after waiting " + seconds + " for " + awaited
+                    + "; if that is usual, raise h5collective.deadline");
         } else if (waited >> warnings >= warning) {
             warnings++;
             LOG.warn("{}: waiting {} for {}", Names.printable(path), seconds, awaited);
         }
     }
 
-    boolean expiredTwice() { return expiries > 1; }
+    boolean expiredTwice() {
+        return expiries > 1;
+    }
 }

@@ -43,12 +43,18 @@ final class Transfer {
     private final Map<Dataset, Part> parts = new LinkedHashMap<>();
     /** For each rank that is being surveyed, what takes each of its footprints. */
     private final Map<Integer, List<Consumer<Footprint>>> surveys = new TreeMap<>();
+
     private final NavigableMap<Integer, String> refusals = new TreeMap<>();
     private Overlap overlap = Overlap.MUST_AGREE;
 
     private record Part(Settlement.Use use, Tiling tiling, Planner.Piece[] pieces) {}
 
-    Transfer(FileSession session, HeldFile file, Services services, List<ToCoordinator.Submit> requests, long waitNanos) {
+    Transfer(
+            FileSession session,
+            HeldFile file,
+            Services services,
+            List<ToCoordinator.Submit> requests,
+            long waitNanos) {
         this.session = session;
         this.file = file;
         this.services = services;
@@ -74,24 +80,40 @@ final class Transfer {
         session.enter(Phase.SURVEYING);
         for (ToCoordinator.Submit submit : requests) {
             List<ToWorker.Question> asked = questions.get(submit.rank());
-            if (asked != null) { services.post().toWorker(submit.rank(), new ToWorker.Survey(submit.file(), submit.id(), asked)); }
+            if (asked != null) {
+                services.post().toWorker(submit.rank(), new ToWorker.Survey(submit.file(), submit.id(), asked));
+            }
         }
     }
 
-    BitSet surveying() { return surveys.keySet().stream().collect(BitSet::new, BitSet::set, BitSet::or); }
+    BitSet surveying() {
+        return surveys.keySet().stream().collect(BitSet::new, BitSet::set, BitSet::or);
+    }
 
     void surveyed(ToCoordinator.Surveyed answer) {
         List<Consumer<Footprint>> takers = requireNonNull(surveys.remove(answer.rank()));
-        if (answer.refusal() != null) { refusals.put(answer.rank(), answer.refusal()); }
-        for (int i = 0; i < answer.footprints().size(); i++) { takers.get(i).accept(answer.footprints().get(i)); }
-        if (surveys.isEmpty() && refusals.isEmpty()) { accept(); } else if (surveys.isEmpty()) { refuse(refusals.firstEntry().getValue()); }
+        if (answer.refusal() != null) {
+            refusals.put(answer.rank(), answer.refusal());
+        }
+        for (int i = 0; i < answer.footprints().size(); i++) {
+            takers.get(i).accept(answer.footprints().get(i));
+        }
+        if (surveys.isEmpty() && refusals.isEmpty()) {
+            accept();
+        } else if (surveys.isEmpty()) {
+            refuse(refusals.firstEntry().getValue());
+        }
     }
 
     private void admit(ToCoordinator.Submit submit) {
         Request.Transfer transfer = (Request.Transfer) submit.request();
-        if (transfer.refusal() != null) { throw new H5Exception(transfer.refusal()); }
-        if (!file.writing() && (!transfer.changes().isEmpty() || transfer.claims().stream().anyMatch(claim -> !claim.read()))) {
-            throw new H5Exception("rank " + submit.rank() + " changes a file that is open for reading; open it with update");
+        if (transfer.refusal() != null) {
+            throw new H5Exception(transfer.refusal());
+        }
+        if (!file.writing()
+                && (!transfer.changes().isEmpty() || transfer.claims().stream().anyMatch(claim -> !claim.read()))) {
+            throw new H5Exception(
+                    "rank " + submit.rank() + " changes a file that is open for reading; open it with update");
         }
         overlap = transfer.overlap() == Overlap.HIGHEST_RANK_WINS ? transfer.overlap() : overlap;
         firstRows.add(settlement.add(submit.rank(), submit.id(), transfer));
@@ -101,7 +123,10 @@ final class Transfer {
     private void locate(Settlement.Use use, Analysis analysis, Map<Integer, List<ToWorker.Question>> questions) {
         Share share = use.shares().get(0);
         try {
-            Part part = new Part(use, file.contents().tiling(use.dataset().schema()), new Planner.Piece[use.shares().size()]);
+            Part part = new Part(
+                    use,
+                    file.contents().tiling(use.dataset().schema()),
+                    new Planner.Piece[use.shares().size()]);
             parts.put(use.dataset(), part);
             for (int i = 0; i < part.pieces.length; i++) {
                 share = use.shares().get(i);
@@ -110,10 +135,14 @@ final class Transfer {
                 Consumer<Footprint> taker = footprint -> part.pieces[place] = new Planner.Piece(source, footprint);
                 List<Block> blocks = share.claim().blocks();
                 if (blocks != null) {
-                    taker.accept(analysis.place(blocks, part.tiling, source.firstRow()).footprint());
+                    taker.accept(analysis.place(blocks, part.tiling, source.firstRow())
+                            .footprint());
                 } else {
-                    questions.computeIfAbsent(share.rank(), rank -> new ArrayList<>()).add(new ToWorker.Question(share.number(), part.tiling, source.firstRow()));
-                    surveys.computeIfAbsent(share.rank(), rank -> new ArrayList<>()).add(taker);
+                    questions
+                            .computeIfAbsent(share.rank(), rank -> new ArrayList<>())
+                            .add(new ToWorker.Question(share.number(), part.tiling, source.firstRow()));
+                    surveys.computeIfAbsent(share.rank(), rank -> new ArrayList<>())
+                            .add(taker);
                 }
             }
         } catch (H5Exception e) {
@@ -131,30 +160,48 @@ final class Transfer {
         settlement.keep();
         List<Chore> chores = new ArrayList<>();
         parts.forEach((dataset, part) -> {
-            long bytes = part.use.read() ? 0 : part.use.shares().stream().mapToLong(share -> share.claim().values()).sum() * dataset.schema().type().size();
+            long bytes = part.use.read()
+                    ? 0
+                    : part.use.shares().stream()
+                                    .mapToLong(share -> share.claim().values())
+                                    .sum()
+                            * dataset.schema().type().size();
             Chore chore = bytes == 0 ? null : file.contents().prepare(dataset, bytes);
-            if (chore != null) { chores.add(chore); }
+            if (chore != null) {
+                chores.add(chore);
+            }
         });
-        Runnable rest = settlement.shrunk().isEmpty() ? this::move : () -> {
-            Contents.Round round = session.round();
-            settlement.shrunk().forEach(round::trim);
-            session.run(round, overlap, unused -> move());
-        };
+        Runnable rest = settlement.shrunk().isEmpty()
+                ? this::move
+                : () -> {
+                    Contents.Round round = session.round();
+                    settlement.shrunk().forEach(round::trim);
+                    session.run(round, overlap, unused -> move());
+                };
         if (chores.isEmpty()) {
             rest.run();
             return;
         }
         session.enter(Phase.MOVING);
-        session.offload(() -> {
-            for (Chore chore : chores) { chore.run(file.storage()); }
-        }, rest);
+        session.offload(
+                () -> {
+                    for (Chore chore : chores) {
+                        chore.run(file.storage());
+                    }
+                },
+                rest);
     }
 
     private void move() {
         Contents.Round round = session.round();
         List<Planner.Demand> demands = new ArrayList<>(parts.size());
         parts.forEach((dataset, part) -> demands.add(new Planner.Demand(
-                round.target(dataset, part.use.shares().get(0).claim().path(), part.use.read() ? Domain.Purpose.READ : Domain.Purpose.WRITE, part.tiling), List.of(part.pieces))));
+                round.target(
+                        dataset,
+                        part.use.shares().get(0).claim().path(),
+                        part.use.read() ? Domain.Purpose.READ : Domain.Purpose.WRITE,
+                        part.tiling),
+                List.of(part.pieces))));
         round.transfer(Planner.tiles(demands, services.topology(), session.writers()));
         long planned = System.nanoTime();
         session.run(round, overlap, dispatch -> {
@@ -164,10 +211,24 @@ final class Transfer {
                 return;
             }
             Effort effort = dispatch.effort();
-            Report report = new Report(demands.stream().mapToLong(Planner.Demand::bytes).sum(), effort.storedBytes(), round.works().size(), dispatch.domains(), dispatch.domainsByAggregator().size(),
-                    waitNanos, planned - started, System.nanoTime() - planned, effort.exchangeNanos(), effort.filterNanos(), effort.ioNanos());
+            Report report = new Report(
+                    demands.stream().mapToLong(Planner.Demand::bytes).sum(),
+                    effort.storedBytes(),
+                    round.works().size(),
+                    dispatch.domains(),
+                    dispatch.domainsByAggregator().size(),
+                    waitNanos,
+                    planned - started,
+                    System.nanoTime() - planned,
+                    effort.exchangeNanos(),
+                    effort.filterNanos(),
+                    effort.ioNanos());
             session.reported(report, !dispatch.writes());
-            for (int i = 0; i < requests.size(); i++) { session.answer(requests.get(i), new ToWorker.Answer(requests.get(i).id(), null, firstRows.get(i), report, null)); }
+            for (int i = 0; i < requests.size(); i++) {
+                session.answer(
+                        requests.get(i),
+                        new ToWorker.Answer(requests.get(i).id(), null, firstRows.get(i), report, null));
+            }
             session.idle();
         });
     }

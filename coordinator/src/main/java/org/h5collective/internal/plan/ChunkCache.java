@@ -22,6 +22,7 @@ final class ChunkCache {
         int node;
         /** The elements written so far. It only decides when the chunk is stored, so it need not be exact. */
         long filled;
+
         long round;
 
         Entry(Key key, long slot, long bytes, int node) {
@@ -37,20 +38,32 @@ final class ChunkCache {
     private long slots;
 
     /** @param room the bytes that each node has left, shared by all files */
-    ChunkCache(long[] room) { this.room = room; }
+    ChunkCache(long[] room) {
+        this.room = room;
+    }
 
-    boolean isEmpty() { return entries.isEmpty(); }
+    boolean isEmpty() {
+        return entries.isEmpty();
+    }
 
-    @Nullable Entry get(Key key) { return entries.get(key); }
+    @Nullable
+    Entry get(Key key) {
+        return entries.get(key);
+    }
 
-    List<Entry> all() { return List.copyOf(entries.values()); }
+    List<Entry> all() {
+        return List.copyOf(entries.values());
+    }
 
     /** A place on a node, made if need be by evicting chunks that this round has not used; null if there is none. */
-    @Nullable Entry admit(Key key, int node, long chunkBytes, long round, Consumer<Entry> evict) {
+    @Nullable
+    Entry admit(Key key, int node, long chunkBytes, long round, Consumer<Entry> evict) {
         long bytes = chunkBytes + OVERHEAD;
         while (room[node] < bytes) {
             Entry oldest = isEmpty() ? null : entries.values().iterator().next();
-            if (oldest == null || oldest.round == round) { return null; }
+            if (oldest == null || oldest.round == round) {
+                return null;
+            }
             remove(oldest);
             evict.accept(oldest);
         }

@@ -34,16 +34,26 @@ public final class Contents {
         this.cache = new ChunkCache(cacheRoom);
     }
 
-    public Tiling tiling(Schema schema) { return schema.chunks() == null ? Windows.tiling(schema, settings) : Tiling.chunked(schema.shape(), schema.chunks()); }
+    public Tiling tiling(Schema schema) {
+        return schema.chunks() == null
+                ? Windows.tiling(schema, settings)
+                : Tiling.chunked(schema.shape(), schema.chunks());
+    }
 
     /** Gives a contiguous dataset space for a write, and returns what must be done to the file first, if anything. */
-    public @Nullable Chore prepare(Dataset dataset, long writtenBytes) { return dataset.schema().chunks() == null ? windows.prepare(dataset, writtenBytes) : null; }
+    public @Nullable Chore prepare(Dataset dataset, long writtenBytes) {
+        return dataset.schema().chunks() == null ? windows.prepare(dataset, writtenBytes) : null;
+    }
 
     /** Notes that another node redoes the work of a lost one. */
-    public void moveCache(int from, int to) { cache.move(from, to); }
+    public void moveCache(int from, int to) {
+        cache.move(from, to);
+    }
 
     /** Gives the caches' room back to other files. */
-    public void close() { cache.all().forEach(cache::remove); }
+    public void close() {
+        cache.all().forEach(cache::remove);
+    }
 
     /** Tiles that aggregators handle side by side. No tile stands in it twice. */
     public final class Round {
@@ -53,9 +63,13 @@ public final class Contents {
         private final Map<Dataset, Domain.Target> flushed = new HashMap<>();
         private final int[] writers;
 
-        public Round(BitSet writers) { this.writers = writers.stream().toArray(); }
+        public Round(BitSet writers) {
+            this.writers = writers.stream().toArray();
+        }
 
-        public List<TileWork> works() { return works; }
+        public List<TileWork> works() {
+            return works;
+        }
 
         public Domain.Target target(Dataset dataset, String path, Domain.Purpose purpose, Tiling tiling) {
             Domain.Target target = new Domain.Target(path, purpose, dataset.schema(), tiling, dataset.data());
@@ -67,14 +81,26 @@ public final class Contents {
         public void transfer(List<Planner.Tile> tiles) {
             for (Planner.Tile tile : cache.isEmpty() ? List.<Planner.Tile>of() : tiles) {
                 ChunkCache.Entry entry = tile.target().schema().chunks() == null ? null : cache.get(key(tile));
-                if (entry != null) { entry.round = number; }
+                if (entry != null) {
+                    entry.round = number;
+                }
             }
             for (Planner.Tile tile : tiles) {
                 Domain.Target target = tile.target();
                 boolean writing = target.purpose() == Domain.Purpose.WRITE;
                 Domain.Fate fate = writing ? Domain.Fate.STORE : Domain.Fate.DISCARD;
-                works.add(target.schema().chunks() != null ? chunk(tile, writing, fate)
-                        : new TileWork(target, tile.number(), tile.node(), windows.base(requireNonNull(datasets.get(target)), tile.number(), writing), null, fate, 0, tile.sources()));
+                works.add(
+                        target.schema().chunks() != null
+                                ? chunk(tile, writing, fate)
+                                : new TileWork(
+                                        target,
+                                        tile.number(),
+                                        tile.node(),
+                                        windows.base(requireNonNull(datasets.get(target)), tile.number(), writing),
+                                        null,
+                                        fate,
+                                        0,
+                                        tile.sources()));
             }
         }
 
@@ -82,17 +108,29 @@ public final class Contents {
         public void trim(Dataset dataset, Dims shape) {
             Dims chunks = requireNonNull(dataset.schema().chunks());
             Domain.Target target = target(dataset, dataset.path(), Domain.Purpose.TRIM, Tiling.chunked(shape, chunks));
-            Predicate<Dims> outside = origin -> IntStream.range(0, shape.axes()).anyMatch(axis -> origin.get(axis) >= shape.get(axis));
-            Predicate<Dims> cut = origin -> IntStream.range(0, shape.axes()).anyMatch(axis -> origin.get(axis) + chunks.get(axis) > shape.get(axis));
+            Predicate<Dims> outside =
+                    origin -> IntStream.range(0, shape.axes()).anyMatch(axis -> origin.get(axis) >= shape.get(axis));
+            Predicate<Dims> cut = origin -> IntStream.range(0, shape.axes())
+                    .anyMatch(axis -> origin.get(axis) + chunks.get(axis) > shape.get(axis));
             List<Chunk> stored = new ArrayList<>();
             dataset.forEachChunk(chunk -> {
-                if (cut.test(chunk.origin())) { stored.add(chunk); }
+                if (cut.test(chunk.origin())) {
+                    stored.add(chunk);
+                }
             });
             for (Chunk chunk : stored) {
                 if (outside.test(chunk.origin())) {
                     dataset.remove(chunk);
                 } else if (cache.get(new ChunkCache.Key(dataset, chunk.origin())) == null) {
-                    works.add(new TileWork(target, target.tiling().tileAt(chunk.origin()), anyWriter(), Domain.Base.FILE, chunk, Domain.Fate.STORE, 0, List.of()));
+                    works.add(new TileWork(
+                            target,
+                            target.tiling().tileAt(chunk.origin()),
+                            anyWriter(),
+                            Domain.Base.FILE,
+                            chunk,
+                            Domain.Fate.STORE,
+                            0,
+                            List.of()));
                 }
             }
             for (ChunkCache.Entry entry : cache.all()) {
@@ -112,7 +150,8 @@ public final class Contents {
                 cache.remove(entry);
                 evict(entry);
             }
-            windows.finish((dataset, window) -> works.add(new TileWork(flushed(dataset), window, anyWriter(), Domain.Base.FILL, null, Domain.Fate.STORE, 0, List.of())));
+            windows.finish((dataset, window) -> works.add(new TileWork(
+                    flushed(dataset), window, anyWriter(), Domain.Base.FILL, null, Domain.Fate.STORE, 0, List.of())));
         }
 
         /** Enters the chunks that a domain has written in their indexes. */
@@ -120,7 +159,8 @@ public final class Contents {
             for (Domain.Stored stored : chunks) {
                 Domain.Task task = domain.tasks().get(stored.task());
                 Domain.Target target = domain.targets().get(task.target());
-                requireNonNull(datasets.get(target)).put(new Chunk(target.tiling().origin(task.tile()), stored.address(), stored.size(), 0));
+                requireNonNull(datasets.get(target))
+                        .put(new Chunk(target.tiling().origin(task.tile()), stored.address(), stored.size(), 0));
             }
         }
 
@@ -132,34 +172,67 @@ public final class Contents {
             if (entry != null) {
                 entry.filled += writing ? tile.elements() : 0;
                 boolean full = writing && entry.filled >= capacity(schema, key.origin());
-                if (full) { cache.remove(entry); }
-                return cached(target, tile.number(), entry, full ? Domain.Fate.STORE : Domain.Fate.KEEP, tile.sources());
+                if (full) {
+                    cache.remove(entry);
+                }
+                return cached(
+                        target, tile.number(), entry, full ? Domain.Fate.STORE : Domain.Fate.KEEP, tile.sources());
             }
             // The memory of strings is not known here, so they are not cached.
-            if (writing && tile.elements() < capacity(schema, key.origin()) && !schema.type().variable()) {
-                entry = cache.admit(key, tile.node(), (long) target.tiling().elements() * schema.type().size(), number, this::evict);
+            if (writing
+                    && tile.elements() < capacity(schema, key.origin())
+                    && !schema.type().variable()) {
+                entry = cache.admit(
+                        key,
+                        tile.node(),
+                        (long) target.tiling().elements() * schema.type().size(),
+                        number,
+                        this::evict);
             }
             if (entry != null) {
                 entry.filled = tile.elements();
                 entry.round = number;
             }
             Chunk stored = key.dataset().chunk(key.origin());
-            return new TileWork(target, tile.number(), tile.node(), stored == null ? Domain.Base.FILL : Domain.Base.FILE, stored, entry == null ? otherwise : Domain.Fate.KEEP, entry == null ? 0 : entry.slot, tile.sources());
+            return new TileWork(
+                    target,
+                    tile.number(),
+                    tile.node(),
+                    stored == null ? Domain.Base.FILL : Domain.Base.FILE,
+                    stored,
+                    entry == null ? otherwise : Domain.Fate.KEEP,
+                    entry == null ? 0 : entry.slot,
+                    tile.sources());
         }
 
         private void evict(ChunkCache.Entry entry) {
             Domain.Target target = flushed(entry.key.dataset());
-            works.add(cached(target, target.tiling().tileAt(entry.key.origin()), entry, entry.key.dataset().linked() ? Domain.Fate.STORE : Domain.Fate.DISCARD, List.of()));
+            works.add(cached(
+                    target,
+                    target.tiling().tileAt(entry.key.origin()),
+                    entry,
+                    entry.key.dataset().linked() ? Domain.Fate.STORE : Domain.Fate.DISCARD,
+                    List.of()));
         }
 
-        private Domain.Target flushed(Dataset dataset) { return flushed.computeIfAbsent(dataset, unused -> target(dataset, dataset.path(), Domain.Purpose.WRITE, tiling(dataset.schema()))); }
+        private Domain.Target flushed(Dataset dataset) {
+            return flushed.computeIfAbsent(
+                    dataset, unused -> target(dataset, dataset.path(), Domain.Purpose.WRITE, tiling(dataset.schema())));
+        }
 
-        private ChunkCache.Key key(Planner.Tile tile) { return new ChunkCache.Key(requireNonNull(datasets.get(tile.target())), tile.target().tiling().origin(tile.number())); }
+        private ChunkCache.Key key(Planner.Tile tile) {
+            return new ChunkCache.Key(
+                    requireNonNull(datasets.get(tile.target())),
+                    tile.target().tiling().origin(tile.number()));
+        }
 
-        private int anyWriter() { return writers[works.size() % writers.length]; }
+        private int anyWriter() {
+            return writers[works.size() % writers.length];
+        }
     }
 
-    private static TileWork cached(Domain.Target target, long tile, ChunkCache.Entry entry, Domain.Fate fate, List<Domain.Source> sources) {
+    private static TileWork cached(
+            Domain.Target target, long tile, ChunkCache.Entry entry, Domain.Fate fate, List<Domain.Source> sources) {
         return new TileWork(target, tile, entry.node, Domain.Base.CACHE, null, fate, entry.slot, sources);
     }
 

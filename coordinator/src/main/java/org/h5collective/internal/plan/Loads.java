@@ -21,7 +21,10 @@ final class Loads {
         this.topology = topology;
         this.writers = writers;
         this.small = small;
-        this.filteredPerAggregator = (double) filteredBytes / writers.stream().map(writer -> topology.host(writer).aggregators()).sum();
+        this.filteredPerAggregator = (double) filteredBytes
+                / writers.stream()
+                        .map(writer -> topology.host(writer).aggregators())
+                        .sum();
         this.plain = new long[topology.nodes()];
         this.filtered = new long[topology.nodes()];
     }
@@ -31,7 +34,11 @@ final class Loads {
         int holder = topology.nodeOfRank(rank);
         nodeElements = holder == node ? nodeElements + elements : elements;
         node = holder;
-        if (writers.get(node) && (nodeElements > nearElements || (nodeElements == nearElements && load(plain, node) + load(filtered, node) < load(plain, near) + load(filtered, near)))) {
+        if (writers.get(node)
+                && (nodeElements > nearElements
+                        || (nodeElements == nearElements
+                                && load(plain, node) + load(filtered, node)
+                                        < load(plain, near) + load(filtered, near)))) {
             near = node;
             nearElements = nodeElements;
         }
@@ -42,7 +49,9 @@ final class Loads {
         int chosen = small ? writers.nextSetBit(0) : near;
         if (chosen < 0 || (!small && filters && load(loads, chosen) >= filteredPerAggregator)) {
             chosen = writers.nextSetBit(0);
-            for (int other = chosen; other >= 0; other = writers.nextSetBit(other + 1)) { chosen = load(loads, other) < load(loads, chosen) ? other : chosen; }
+            for (int other = chosen; other >= 0; other = writers.nextSetBit(other + 1)) {
+                chosen = load(loads, other) < load(loads, chosen) ? other : chosen;
+            }
         }
         loads[chosen] += bytes;
         near = -1;
@@ -51,5 +60,7 @@ final class Loads {
         return chosen;
     }
 
-    private double load(long[] loads, int of) { return (double) loads[of] / topology.host(of).aggregators(); }
+    private double load(long[] loads, int of) {
+        return (double) loads[of] / topology.host(of).aggregators();
+    }
 }

@@ -17,6 +17,7 @@ import org.h5collective.model.Overlap;
 public final class Planner {
     /** Less than this is not worth another thread or node. */
     private static final long SMALLEST_SHARE = 256 << 10;
+
     private static final int DOMAINS_PER_AGGREGATOR = 4;
     private static final int MAX_PIECES = 4096;
 
@@ -28,7 +29,9 @@ public final class Planner {
         public long bytes() {
             long elements = 0;
             for (Piece piece : pieces) {
-                for (long count : piece.footprint.elements()) { elements += count; }
+                for (long count : piece.footprint.elements()) {
+                    elements += count;
+                }
             }
             return elements * target.schema().type().size();
         }
@@ -76,7 +79,13 @@ public final class Planner {
                     loads.holds(sources[i].rank(), touches.elements(touch));
                 }
                 Schema schema = demand.target.schema();
-                tiles.add(new Tile(demand.target, groups.tiles()[group], loads.choose(elements * schema.type().size(), !schema.filters().isEmpty()), elements,
+                tiles.add(new Tile(
+                        demand.target,
+                        groups.tiles()[group],
+                        loads.choose(
+                                elements * schema.type().size(),
+                                !schema.filters().isEmpty()),
+                        elements,
                         sources.length == 1 ? alone.get(touches.owner(groups.order()[from])) : List.of(sources)));
             }
         }
@@ -85,23 +94,37 @@ public final class Planner {
 
     /** Packs each node's tiles, in order, into domains of at most a window, and enough of them to keep all aggregators busy. */
     @SuppressWarnings("ReferenceEquality")
-public static List<Assignment> domains(List<TileWork> tiles, Overlap overlap, Topology topology, int window) {
+    public static List<Assignment> domains(List<TileWork> tiles, Overlap overlap, Topology topology, int window) {
         Map<Integer, List<TileWork>> byNode = new TreeMap<>();
-        tiles.forEach(work -> byNode.computeIfAbsent(work.node(), node -> new ArrayList<>()).add(work));
+        tiles.forEach(work ->
+                byNode.computeIfAbsent(work.node(), node -> new ArrayList<>()).add(work));
         List<Assignment> domains = new ArrayList<>();
         byNode.forEach((node, works) -> {
             long total = works.stream().mapToLong(TileWork::bytes).sum();
-            boolean filters = works.stream().anyMatch(work -> !work.target().schema().filters().isEmpty() && work.fate() != Domain.Fate.KEEP);
-            long limit = Math.min(window, Math.max(filters ? SMALLEST_SHARE : 4 * SMALLEST_SHARE, total / DOMAINS_PER_AGGREGATOR / topology.host(node).aggregators()));
+            boolean filters = works.stream()
+                    .anyMatch(work -> !work.target().schema().filters().isEmpty() && work.fate() != Domain.Fate.KEEP);
+            long limit = Math.min(
+                    window,
+                    Math.max(
+                            filters ? SMALLEST_SHARE : 4 * SMALLEST_SHARE,
+                            total / DOMAINS_PER_AGGREGATOR / topology.host(node).aggregators()));
             for (int next = 0; next < works.size(); ) {
                 List<Domain.Target> targets = new ArrayList<>();
                 List<Domain.Task> tasks = new ArrayList<>();
                 long bytes = 0;
                 int pieces = 0;
                 Domain.Target last = null;
-                for (; next < works.size() && (tasks.isEmpty() || (bytes + works.get(next).bytes() <= limit && pieces < MAX_PIECES && together(works.get(next - 1), works.get(next)))); next++) {
+                for (;
+                        next < works.size()
+                                && (tasks.isEmpty()
+                                        || (bytes + works.get(next).bytes() <= limit
+                                                && pieces < MAX_PIECES
+                                                && together(works.get(next - 1), works.get(next))));
+                        next++) {
                     TileWork work = works.get(next);
-                    if (work.target() != last) { targets.add(work.target()); }
+                    if (work.target() != last) {
+                        targets.add(work.target());
+                    }
                     last = work.target();
                     tasks.add(work.task(targets.size() - 1));
                     bytes += work.bytes();
@@ -115,6 +138,7 @@ public static List<Assignment> domains(List<TileWork> tiles, Overlap overlap, To
 
     /** Values flow one way within a domain. */
     private static boolean together(TileWork one, TileWork other) {
-        return (one.target().purpose() == Domain.Purpose.READ) == (other.target().purpose() == Domain.Purpose.READ);
+        return (one.target().purpose() == Domain.Purpose.READ)
+                == (other.target().purpose() == Domain.Purpose.READ);
     }
 }

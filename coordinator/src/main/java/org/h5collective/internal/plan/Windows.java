@@ -20,8 +20,8 @@ public final class Windows {
     private static final int STRIPES_TO_ALIGN = 16;
     private static final int BULK = 256 << 10;
     /** A number that is aligned lies within one sector, so a crash leaves it old or new, and never half of each. */
-private static final int WIDEST_NUMBER = 16;
-/** The strings behind a window take several times its size. */
+    private static final int WIDEST_NUMBER = 16;
+    /** The strings behind a window take several times its size. */
     private static final int VARIABLE_SHARE = 16;
 
     /** A dataset that got its space since the last commit. */
@@ -42,30 +42,56 @@ private static final int WIDEST_NUMBER = 16;
         long elements = Math.max(1, settings.window() / size / (schema.type().variable() ? VARIABLE_SHARE : 1));
         for (long boundary : new long[] {settings.stripe(), BufferPool.PAGE}) {
             long unit = boundary / Claim.gcd(boundary, size);
-            if (unit <= elements || (unit * size == boundary && boundary == settings.stripe() && !schema.type().variable())) {
+            if (unit <= elements
+                    || (unit * size == boundary
+                            && boundary == settings.stripe()
+                            && !schema.type().variable())) {
                 elements = Math.max(unit, elements / unit * unit);
                 break;
             }
         }
-        if (schema.shape().elements() / elements >= Integer.MAX_VALUE) { throw new H5Exception("a contiguous dataset of " + schema.bytes() + " bytes has too many windows; declare it with chunks"); }
+        if (schema.shape().elements() / elements >= Integer.MAX_VALUE) {
+            throw new H5Exception("a contiguous dataset of " + schema.bytes()
+                    + " bytes has too many windows; declare it with chunks");
+        }
         return Tiling.windows(schema.shape(), (int) elements);
     }
 
     /** Where a dataset of this size, or this many bytes of chunks, may start. */
-    public static long alignment(long bytes, Settings settings) { return bytes >= (long) STRIPES_TO_ALIGN * settings.stripe() ? settings.stripe() : bytes >= BULK ? BufferPool.PAGE : 1; }
+    public static long alignment(long bytes, Settings settings) {
+        return bytes >= (long) STRIPES_TO_ALIGN * settings.stripe()
+                ? settings.stripe()
+                : bytes >= BULK ? BufferPool.PAGE : 1;
+    }
 
     /** Gives a dataset space for a write, and returns what must be done to the file first, if anything. */
-    @Nullable Chore prepare(Dataset dataset, long writtenBytes) {
+    @Nullable
+    Chore prepare(Dataset dataset, long writtenBytes) {
         long old = dataset.data();
         long bytes = dataset.schema().bytes();
         // Pointers into the heap cannot be overwritten in place: a crash would leave them leading nowhere.
-        if (old >= 0 && (fresh.containsKey(dataset) || !dataset.schema().type().variable())) { return null; }
+        if (old >= 0 && (fresh.containsKey(dataset) || !dataset.schema().type().variable())) {
+            return null;
+        }
         long untouched = space.end();
-        long address = space.allocate(bytes, Math.max(alignment(bytes, settings), Math.min(WIDEST_NUMBER, Integer.lowestOneBit(dataset.schema().type().size()))));
+        long address = space.allocate(
+                bytes,
+                Math.max(
+                        alignment(bytes, settings),
+                        Math.min(
+                                WIDEST_NUMBER,
+                                Integer.lowestOneBit(dataset.schema().type().size()))));
         dataset.moveData(address);
         BitSet written = new BitSet();
-        fresh.put(dataset, new Fresh(written, address >= untouched && dataset.schema().fill().blank()));
-        if (old < 0) { return writtenBytes >= Math.max(bytes / 2, settings.window()) ? storage -> storage.reserve(address, bytes) : null; }
+        fresh.put(
+                dataset,
+                new Fresh(
+                        written, address >= untouched && dataset.schema().fill().blank()));
+        if (old < 0) {
+            return writtenBytes >= Math.max(bytes / 2, settings.window())
+                    ? storage -> storage.reserve(address, bytes)
+                    : null;
+        }
         written.set(0, count(dataset));
         space.free(old, bytes);
         return storage -> {
@@ -79,7 +105,9 @@ private static final int WIDEST_NUMBER = 16;
 
     Domain.Base base(Dataset dataset, long window, boolean writing) {
         Fresh state = fresh.get(dataset);
-        if (state == null || state.written.get((int) window)) { return dataset.data() < 0 ? Domain.Base.FILL : Domain.Base.FILE; }
+        if (state == null || state.written.get((int) window)) {
+            return dataset.data() < 0 ? Domain.Base.FILL : Domain.Base.FILE;
+        }
         state.written.set((int) window, writing);
         return writing && state.blank ? Domain.Base.BLANK : Domain.Base.FILL;
     }
@@ -88,10 +116,18 @@ private static final int WIDEST_NUMBER = 16;
     void finish(java.util.function.ObjIntConsumer<Dataset> unwritten) {
         fresh.forEach((dataset, state) -> {
             int count = state.blank || !dataset.linked() ? 0 : count(dataset);
-            for (int window = state.written.nextClearBit(0); window < count; window = state.written.nextClearBit(window + 1)) { unwritten.accept(dataset, window); }
+            for (int window = state.written.nextClearBit(0);
+                    window < count;
+                    window = state.written.nextClearBit(window + 1)) {
+                unwritten.accept(dataset, window);
+            }
         });
         fresh.clear();
     }
 
-    private int count(Dataset dataset) { return (int) ((dataset.schema().shape().elements() - 1) / tiling(dataset.schema(), settings).elements() + 1); }
+    private int count(Dataset dataset) {
+        return (int) ((dataset.schema().shape().elements() - 1)
+                        / tiling(dataset.schema(), settings).elements()
+                + 1);
+    }
 }

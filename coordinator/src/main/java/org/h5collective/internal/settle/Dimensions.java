@@ -14,21 +14,29 @@ import org.h5collective.model.Names;
 
 /** Named dimensions, by netCDF's rules: a name leads to the nearest scale of that name in this group or one above. */
 record Dimensions(Catalog catalog, Edit edit) {
-    static boolean isCoordinate(String path, List<String> names) { return names.equals(List.of(Names.last(path))); }
+    static boolean isCoordinate(String path, List<String> names) {
+        return names.equals(List.of(Names.last(path)));
+    }
 
     void name(Dataset dataset, String path, List<String> names) {
         Schema schema = dataset.schema();
-        if (names.size() != schema.shape().axes()) { throw new H5Exception("the dimensions " + names + " do not name each axis of shape " + schema.shape()); }
+        if (names.size() != schema.shape().axes()) {
+            throw new H5Exception("the dimensions " + names + " do not name each axis of shape " + schema.shape());
+        }
         if (isCoordinate(path, names)) {
             for (Dataset.Attachment use : dataset.uses()) {
-                if (use.dataset().linked() && !fits(dataset, use.dataset(), use.axis())) { throw mismatch(dataset, use.dataset(), use.axis()); }
+                if (use.dataset().linked() && !fits(dataset, use.dataset(), use.axis())) {
+                    throw mismatch(dataset, use.dataset(), use.axis());
+                }
             }
             Scales.mark(edit, dataset, names.get(0), false);
             return;
         }
         for (int axis = 0; axis < names.size(); axis++) {
             String name = Names.checked(names.get(axis));
-            if (name.contains("/") || name.equals(".") || name.equals(Names.last(path))) { throw new H5Exception("\"" + name + "\" cannot name a dimension of this dataset"); }
+            if (name.contains("/") || name.equals(".") || name.equals(Names.last(path))) {
+                throw new H5Exception("\"" + name + "\" cannot name a dimension of this dataset");
+            }
             edit.attach(new Dataset.Attachment(dataset, axis, scale(dataset, axis, Names.parent(path), name)));
         }
     }
@@ -37,33 +45,52 @@ record Dimensions(Catalog catalog, Edit edit) {
         String own = Names.child(group, name);
         Node near = catalog.find(own);
         if (near != null) {
-            if (!(near instanceof Dataset scale) || scale.schema().shape().axes() != 1 || !scale.scales().isEmpty()) { throw new H5Exception(own + " exists, and cannot be the dimension " + name); }
-            if (!fits(scale, dataset, axis)) { throw mismatch(scale, dataset, axis); }
-            if (!Scales.isScale(scale)) { Scales.mark(edit, scale, name, false); }
+            if (!(near instanceof Dataset scale)
+                    || scale.schema().shape().axes() != 1
+                    || !scale.scales().isEmpty()) {
+                throw new H5Exception(own + " exists, and cannot be the dimension " + name);
+            }
+            if (!fits(scale, dataset, axis)) {
+                throw mismatch(scale, dataset, axis);
+            }
+            if (!Scales.isScale(scale)) {
+                Scales.mark(edit, scale, name, false);
+            }
             return scale;
         }
         for (String above = group; !above.equals("/"); ) {
             above = Names.parent(above);
             if (catalog.find(Names.child(above, name)) instanceof Dataset scale && Scales.isScale(scale)) {
-                if (fits(scale, dataset, axis)) { return scale; }
+                if (fits(scale, dataset, axis)) {
+                    return scale;
+                }
                 break;
             }
         }
         DatasetSpec spec = DatasetSpec.of(dataset.schema().shape().get(axis));
-        Dataset placeholder = edit.dataset(own, Schemas.of(grows(dataset, axis) ? spec.appendable() : spec, new Datatype.Real(4, true)));
+        Dataset placeholder = edit.dataset(
+                own, Schemas.of(grows(dataset, axis) ? spec.appendable() : spec, new Datatype.Real(4, true)));
         Scales.mark(edit, placeholder, name, true);
         return placeholder;
     }
 
     private static boolean fits(Dataset scale, Dataset dataset, int axis) {
-        return grows(dataset, axis) ? grows(scale, 0) : scale.schema().shape().get(0) == dataset.schema().shape().get(axis);
+        return grows(dataset, axis)
+                ? grows(scale, 0)
+                : scale.schema().shape().get(0) == dataset.schema().shape().get(axis);
     }
 
-    private static boolean grows(Dataset dataset, int axis) { return dataset.schema().maxShape().get(axis) != dataset.schema().shape().get(axis); }
+    private static boolean grows(Dataset dataset, int axis) {
+        return dataset.schema().maxShape().get(axis) != dataset.schema().shape().get(axis);
+    }
 
     private static H5Exception mismatch(Dataset scale, Dataset dataset, int axis) {
-        return new H5Exception("the dimension " + scale.path() + " has " + length(scale, 0) + " but axis " + axis + " of " + dataset.path() + " has " + length(dataset, axis));
+        return new H5Exception("the dimension " + scale.path() + " has " + length(scale, 0) + " but axis " + axis
+                + " of " + dataset.path() + " has " + length(dataset, axis));
     }
 
-    private static String length(Dataset dataset, int axis) { return (grows(dataset, axis) ? "the growing length " : "the fixed length ") + dataset.schema().shape().get(axis); }
+    private static String length(Dataset dataset, int axis) {
+        return (grows(dataset, axis) ? "the growing length " : "the fixed length ")
+                + dataset.schema().shape().get(axis);
+    }
 }

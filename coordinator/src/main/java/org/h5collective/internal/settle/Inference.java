@@ -14,7 +14,9 @@ final class Inference {
 
     static boolean hasValues(List<Share> shares) {
         for (Share share : shares) {
-            if (share.claim().values() > 0 && !share.claim().read()) { return true; }
+            if (share.claim().values() > 0 && !share.claim().read()) {
+                return true;
+            }
         }
         return false;
     }
@@ -24,9 +26,14 @@ final class Inference {
         boolean binding = hasValues(shares);
         Said<Datatype> found = null;
         for (Share share : shares) {
-            for (Datatype given : binding && share.claim().values() == 0 ? List.<Datatype>of() : share.claim().types()) {
-                Datatype type = found != null && given.equals(found.what()) ? given : given.inOrder(ByteOrder.LITTLE_ENDIAN);
-                if (found != null && found.what() instanceof Datatype.Text known && type instanceof Datatype.Text text) {
+            for (Datatype given : binding && share.claim().values() == 0
+                    ? List.<Datatype>of()
+                    : share.claim().types()) {
+                Datatype type =
+                        found != null && given.equals(found.what()) ? given : given.inOrder(ByteOrder.LITTLE_ENDIAN);
+                if (found != null
+                        && found.what() instanceof Datatype.Text known
+                        && type instanceof Datatype.Text text) {
                     found = text.size() > known.size() ? new Said<>(share.rank(), type) : found;
                 } else if (found == null) {
                     found = new Said<>(share.rank(), type);
@@ -46,9 +53,13 @@ final class Inference {
         for (Share share : shares) {
             Claim claim = share.claim();
             Claim.Rows rows = claim.rows();
-            if (claim.read() || (binding && claim.values() == 0)) { continue; }
+            if (claim.read() || (binding && claim.values() == 0)) {
+                continue;
+            }
             growing |= rows != null && !rows.join();
-            List<Dims> shapes = rows != null ? rows.shapes().stream().map(row -> row.prepend(0)).toList() : claim.whole() != null ? List.of(claim.whole()) : List.of();
+            List<Dims> shapes = rows != null
+                    ? rows.shapes().stream().map(row -> row.prepend(0)).toList()
+                    : claim.whole() != null ? List.of(claim.whole()) : List.of();
             for (Dims given : shapes) {
                 if (shape == null) {
                     shape = new Said<>(share.rank(), given);
@@ -59,7 +70,9 @@ final class Inference {
                 }
             }
         }
-        if (shape == null) { return null; }
+        if (shape == null) {
+            return null;
+        }
         DatasetSpec spec = DatasetSpec.of(shape.what().values());
         return new Said<>(shape.rank(), growing ? spec.appendable() : spec);
     }
@@ -73,15 +86,25 @@ final class Inference {
         long length = shape.axes() == 0 ? 0 : shape.get(0);
         for (Share share : shares) {
             Claim.Rows rows = share.claim().rows();
-            if (rows == null) { continue; }
+            if (rows == null) {
+                continue;
+            }
             share.firstRows()[share.number()] = length;
-            if (rows.values() == 0) { continue; }
-            if (shape.axes() == 0) { throw share.refusal("a scalar has no axis to append along"); }
+            if (rows.values() == 0) {
+                continue;
+            }
+            if (shape.axes() == 0) {
+                throw share.refusal("a scalar has no axis to append along");
+            }
             Dims row = shape.tail();
             for (Dims given : rows.shapes()) {
-                if (given.axes() > 0 && !given.equals(row)) { throw share.refusal("its rows have shape " + given + " but the dataset's have " + row); }
+                if (given.axes() > 0 && !given.equals(row)) {
+                    throw share.refusal("its rows have shape " + given + " but the dataset's have " + row);
+                }
             }
-            if (row.elements() == 0 || rows.divisor() % row.elements() != 0) { throw share.refusal(rows.values() + " values are not whole rows of shape " + row); }
+            if (row.elements() == 0 || rows.divisor() % row.elements() != 0) {
+                throw share.refusal(rows.values() + " values are not whole rows of shape " + row);
+            }
             length = Math.addExact(length, rows.values() / row.elements());
         }
         return shape.axes() == 0 ? shape : shape.with(0, length);
@@ -92,9 +115,15 @@ final class Inference {
         Share appending = null;
         for (Share share : shares) {
             Claim.Rows rows = share.claim().rows();
-            if (rows != null && rows.join()) { joining = share; } else if (rows != null) { appending = share; }
+            if (rows != null && rows.join()) {
+                joining = share;
+            } else if (rows != null) {
+                appending = share;
+            }
         }
-        if (joining != null && appending != null) { throw joining.refusal("it joins a dataset to which rank " + appending.rank() + " appends"); }
+        if (joining != null && appending != null) {
+            throw joining.refusal("it joins a dataset to which rank " + appending.rank() + " appends");
+        }
         return joining != null;
     }
 }

@@ -29,27 +29,45 @@ public final class Schemas {
         Dims maxShape = Objects.requireNonNullElse(spec.maxShape(), shape);
         List<Filter> filters = Objects.requireNonNullElse(spec.filters(), List.of());
         requireShape(shape, maxShape, type);
-        if (type.contains(part -> part instanceof Datatype.Reference || (part instanceof Datatype.Sequence list && list.base().variable()))) {
+        if (type.contains(part -> part instanceof Datatype.Reference
+                || (part instanceof Datatype.Sequence list && list.base().variable()))) {
             throw new H5Exception("a dataset cannot have the type " + type);
         }
-        if (filters.size() > FilterPipelineMessage.MAX_FILTERS) { throw new H5Exception("a dataset has at most " + FilterPipelineMessage.MAX_FILTERS + " filters"); }
+        if (filters.size() > FilterPipelineMessage.MAX_FILTERS) {
+            throw new H5Exception("a dataset has at most " + FilterPipelineMessage.MAX_FILTERS + " filters");
+        }
         Pipeline.requireSupported(filters, true);
         Dims chunks = spec.chunks();
         if (chunks != null || !filters.isEmpty() || spec.maxShape() != null) {
-            if (shape.axes() == 0) { throw new H5Exception("a scalar cannot have chunks, filters or a maximum shape"); }
+            if (shape.axes() == 0) {
+                throw new H5Exception("a scalar cannot have chunks, filters or a maximum shape");
+            }
             chunks = chunks != null ? chunks : chunksFor(shape, maxShape, type.size());
             if (chunks.axes() != shape.axes() || Arrays.stream(chunks.values()).anyMatch(length -> length < 1)) {
                 throw new H5Exception("chunks " + chunks + " need a positive length for each axis of shape " + shape);
             }
-            if (chunks.elements() > Schema.MAX_CHUNK_BYTES / type.size()) { throw new H5Exception("chunks " + chunks + " of " + type + " are over the limit of 1 GiB; use smaller chunks"); }
+            if (chunks.elements() > Schema.MAX_CHUNK_BYTES / type.size()) {
+                throw new H5Exception(
+                        "chunks " + chunks + " of " + type + " are over the limit of 1 GiB; use smaller chunks");
+            }
         }
         return new Schema(type, shape, maxShape, chunks, filters, fill(spec.fill(), type));
     }
 
     static Value fill(@Nullable Value given, Datatype type) {
-        if (given == null || (type.variable() && given.type().variable() && given.heap().stream().allMatch(text -> text.length == 0))) { return Value.zero(type); }
-        if (given.bytes().length != given.type().size()) { throw new H5Exception("the fill value must be one element, not " + given); }
-        if (type.variable()) { throw new H5Exception("a dataset of " + type + " cannot have a fill value; its unwritten elements are empty"); }
+        if (given == null
+                || (type.variable()
+                        && given.type().variable()
+                        && given.heap().stream().allMatch(text -> text.length == 0))) {
+            return Value.zero(type);
+        }
+        if (given.bytes().length != given.type().size()) {
+            throw new H5Exception("the fill value must be one element, not " + given);
+        }
+        if (type.variable()) {
+            throw new H5Exception(
+                    "a dataset of " + type + " cannot have a fill value; its unwritten elements are empty");
+        }
         try {
             return new Value(type, Dims.SCALAR, given.to(type).bytes(), List.of());
         } catch (H5Exception e) {
@@ -58,9 +76,15 @@ public final class Schemas {
     }
 
     static void requireShape(Dims shape, Dims maxShape, Datatype type) {
-        if (shape.elements() > Allocator.MAX_FILE / type.size()) { throw new H5Exception("shape " + shape + " of " + type + " overflows: a dataset has at most 2^60 bytes"); }
-        if (shape.axes() != maxShape.axes() || IntStream.range(0, shape.axes()).anyMatch(axis -> maxShape.get(axis) != Dims.UNLIMITED && shape.get(axis) > maxShape.get(axis))) {
-            throw new H5Exception("shape " + shape + " does not fit the maximum shape " + maxShape.toString().replace("-1", "unlimited") + "; declare a maxShape that allows it");
+        if (shape.elements() > Allocator.MAX_FILE / type.size()) {
+            throw new H5Exception("shape " + shape + " of " + type + " overflows: a dataset has at most 2^60 bytes");
+        }
+        if (shape.axes() != maxShape.axes()
+                || IntStream.range(0, shape.axes())
+                        .anyMatch(
+                                axis -> maxShape.get(axis) != Dims.UNLIMITED && shape.get(axis) > maxShape.get(axis))) {
+            throw new H5Exception("shape " + shape + " does not fit the maximum shape "
+                    + maxShape.toString().replace("-1", "unlimited") + "; declare a maxShape that allows it");
         }
     }
 
@@ -70,14 +94,18 @@ public final class Schemas {
         Arrays.setAll(chunk, axis -> axis == 0 && maxShape.get(0) == Dims.UNLIMITED ? 1 : Math.max(1, shape.get(axis)));
         while (Dims.of(chunk).elements() > Math.max(1, CHUNK_BYTES / elementSize)) {
             int longest = 0;
-            for (int axis = 1; axis < chunk.length; axis++) { longest = chunk[axis] > chunk[longest] ? axis : longest; }
+            for (int axis = 1; axis < chunk.length; axis++) {
+                longest = chunk[axis] > chunk[longest] ? axis : longest;
+            }
             chunk[longest] = (chunk[longest] + 1) / 2;
         }
         for (boolean grown = true; grown; ) {
             grown = false;
             for (int axis = 0; axis < chunk.length; axis++) {
                 long most = maxShape.get(axis) == Dims.UNLIMITED ? Long.MAX_VALUE : maxShape.get(axis);
-                if (most > shape.get(axis) && chunk[axis] < most && 2 * Dims.of(chunk).elements() * elementSize <= GROWING_CHUNK_BYTES) {
+                if (most > shape.get(axis)
+                        && chunk[axis] < most
+                        && 2 * Dims.of(chunk).elements() * elementSize <= GROWING_CHUNK_BYTES) {
                     chunk[axis] = Math.min(most, 2 * chunk[axis]);
                     grown = true;
                 }

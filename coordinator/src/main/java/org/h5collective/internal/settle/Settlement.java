@@ -70,7 +70,8 @@ public final class Settlement {
         transfer.changes().forEach(change -> statements.add(rank, change));
         for (int number = 0; number < firstRows.length; number++) {
             Claim claim = transfer.claims().get(number);
-            shares.computeIfAbsent(claim.path(), path -> new ArrayList<>()).add(new Share(rank, request, number, claim, firstRows));
+            shares.computeIfAbsent(claim.path(), path -> new ArrayList<>())
+                    .add(new Share(rank, request, number, claim, firstRows));
         }
         return firstRows;
     }
@@ -81,19 +82,28 @@ public final class Settlement {
         deletions.forEach(Runnable::run);
         statements.each(Change.MakeGroup.class, group -> edit.group(group.path()));
         statements.declarations.forEach((path, declaration) -> create(path, declaration.merged()));
-        shares.keySet().stream().filter(path -> !statements.declarations.containsKey(path)).forEach(path -> create(path, null));
+        shares.keySet().stream()
+                .filter(path -> !statements.declarations.containsKey(path))
+                .forEach(path -> create(path, null));
         nameDimensions(true);
         nameDimensions(false);
         statements.each(Change.NameType.class, named -> edit.namedType(named.path(), named.type()));
         statements.each(Change.MakeLink.class, this::link);
         statements.each(Change.AttachScale.class, this::attach);
         statements.each(Change.Resize.class, resize -> resize(dataset(resize.path()), resize.shape()));
-        statements.each(Change.SetAttribute.class, set -> edit.setAttribute(Objects.requireNonNullElseGet(catalog.find(set.path()), () -> edit.group(set.path())), set.name(), set.value()));
+        statements.each(
+                Change.SetAttribute.class,
+                set -> edit.setAttribute(
+                        Objects.requireNonNullElseGet(catalog.find(set.path()), () -> edit.group(set.path())),
+                        set.name(),
+                        set.value()));
         return uses();
     }
 
     /** The datasets that were cut, each with its shape before any append. */
-    public Map<Dataset, Dims> shrunk() { return shrunk; }
+    public Map<Dataset, Dims> shrunk() {
+        return shrunk;
+    }
 
     public void keep() {
         edit.keep();
@@ -101,30 +111,51 @@ public final class Settlement {
         guesses.open.putAll(guessed);
     }
 
-    public void undo() { edit.undo(); }
+    public void undo() {
+        edit.undo();
+    }
 
     private Runnable deletion(String path) {
-        if (!(catalog.find(Names.parent(path)) instanceof Group group) || group.link(Names.last(path)) == null) { throw new H5Exception("there is nothing to delete"); }
+        if (!(catalog.find(Names.parent(path)) instanceof Group group) || group.link(Names.last(path)) == null) {
+            throw new H5Exception("there is nothing to delete");
+        }
         Link link = requireNonNull(group.link(Names.last(path)));
         return () -> {
-            if (group.link(link.name()) != null) { edit.unlink(group, link); }
+            if (group.link(link.name()) != null) {
+                edit.unlink(group, link);
+            }
         };
     }
 
     private void create(String path, @Nullable Said<DatasetSpec> declared) {
         List<Share> claims = shares.getOrDefault(path, List.of());
-        Node node = new Said<>(declared != null ? declared.rank() : claims.get(0).rank(), path).get(path, () -> catalog.find(path));
+        Node node = new Said<>(
+                        declared != null ? declared.rank() : claims.get(0).rank(), path)
+                .get(path, () -> catalog.find(path));
         boolean values = Inference.hasValues(claims);
         Optional<DatasetSpec> guess = guesses.open.get(node);
-        boolean revised = guess != null && (values || (declared != null && declared.what().type() != null));
+        boolean revised =
+                guess != null && (values || (declared != null && declared.what().type() != null));
         if (node != null && !revised && !(Scales.isPlaceholder(node) && (declared != null || values))) {
-            if (declared != null) { declared.at(path, () -> Declaration.requireMatch(declared.what(), dataset(path))); }
+            if (declared != null) {
+                declared.at(path, () -> Declaration.requireMatch(declared.what(), dataset(path)));
+            }
             return;
         }
         Said<DatasetSpec> stated = declared;
         if (guess != null && guess.isPresent() && node instanceof Dataset old) {
-            Declaration both = new Declaration(path, new Said<>(declared != null ? declared.rank() : claims.get(0).rank(), guess.get().withShape(old.schema().shape())));
-            if (declared != null) { both.add(new Said<>(declared.rank(), guess.get().shape().equals(declared.what().shape()) ? declared.what().withShape(old.schema().shape()) : declared.what())); }
+            Declaration both = new Declaration(
+                    path,
+                    new Said<>(
+                            declared != null ? declared.rank() : claims.get(0).rank(),
+                            guess.get().withShape(old.schema().shape())));
+            if (declared != null) {
+                both.add(new Said<>(
+                        declared.rank(),
+                        guess.get().shape().equals(declared.what().shape())
+                                ? declared.what().withShape(old.schema().shape())
+                                : declared.what()));
+            }
             stated = both.merged();
         }
         Said<DatasetSpec> inferred = stated != null ? stated : Inference.spec(path, claims);
@@ -132,34 +163,53 @@ public final class Settlement {
             DatasetSpec same = DatasetSpec.of(old.schema().shape().values());
             inferred = new Said<>(claims.get(0).rank(), old.schema().chunks() == null ? same : same.appendable());
         }
-        if (inferred == null) { return; }
+        if (inferred == null) {
+            return;
+        }
         DatasetSpec spec = inferred.what();
         Datatype type = spec.type() != null ? spec.type() : Inference.type(path, claims);
         boolean joins = Inference.joins(claims);
         DatasetSpec sized = joins ? spec.withShape(Inference.append(spec.shape(), claims)) : spec;
-        Dataset dataset = requireNonNull(inferred.get(path, () -> node instanceof Dataset old ? edit.replace(old, Schemas.of(sized, type)) : edit.dataset(path, Schemas.of(sized, type))));
+        Dataset dataset = requireNonNull(inferred.get(
+                path,
+                () -> node instanceof Dataset old
+                        ? edit.replace(old, Schemas.of(sized, type))
+                        : edit.dataset(path, Schemas.of(sized, type))));
         if (node instanceof Dataset old) {
             replaced.add(old);
-            if (Scales.isPlaceholder(old)) { inferred.at(path, () -> new Dimensions(catalog, edit).name(dataset, path, List.of(Names.last(path)))); }
+            if (Scales.isPlaceholder(old)) {
+                inferred.at(path, () -> new Dimensions(catalog, edit).name(dataset, path, List.of(Names.last(path))));
+            }
         }
-        if (joins) { joined.add(dataset); }
-        if (spec.type() == null && !values) { guessed.put(dataset, stated == null ? Optional.empty() : Optional.of(spec)); }
+        if (joins) {
+            joined.add(dataset);
+        }
+        if (spec.type() == null && !values) {
+            guessed.put(dataset, stated == null ? Optional.empty() : Optional.of(spec));
+        }
     }
 
     private void nameDimensions(boolean coordinates) {
         statements.declarations.forEach((path, declaration) -> {
             List<String> names = declaration.merged().what().dimensions();
-            if (names != null && !names.isEmpty() && Dimensions.isCoordinate(path, names) == coordinates && Scales.names(dataset(path)).isEmpty()) {
+            if (names != null
+                    && !names.isEmpty()
+                    && Dimensions.isCoordinate(path, names) == coordinates
+                    && Scales.names(dataset(path)).isEmpty()) {
                 declaration.merged().at(path, () -> new Dimensions(catalog, edit).name(dataset(path), path, names));
             }
         });
     }
 
     private void link(Change.MakeLink link) {
-        Link present = catalog.find(Names.parent(link.path())) instanceof Group group ? group.link(Names.last(link.path())) : null;
+        Link present = catalog.find(Names.parent(link.path())) instanceof Group group
+                ? group.link(Names.last(link.path()))
+                : null;
         if (link.hard()) {
             Node target = catalog.find(link.target());
-            if (target == null) { throw new H5Exception("there is nothing at " + link.target() + " to link to"); }
+            if (target == null) {
+                throw new H5Exception("there is nothing at " + link.target() + " to link to");
+            }
             edit.link(link.path(), target);
         } else if (present == null || !link.target().equals(present.target())) {
             edit.softLink(link.path(), link.target());
@@ -167,18 +217,26 @@ public final class Settlement {
     }
 
     private void attach(Change.AttachScale attach) {
-    Dataset dataset = dataset(attach.path());
-    Dataset scale = dataset(attach.scale());
-    if (attach.axis() < 0 || attach.axis() >= dataset.schema().shape().axes() || dataset == scale) { throw new H5Exception("axis " + attach.axis() + " cannot have the scale " + attach.scale()); }
-    edit.attach(new Dataset.Attachment(dataset, attach.axis(), scale));
-}
+        Dataset dataset = dataset(attach.path());
+        Dataset scale = dataset(attach.scale());
+        if (attach.axis() < 0 || attach.axis() >= dataset.schema().shape().axes() || dataset == scale) {
+            throw new H5Exception("axis " + attach.axis() + " cannot have the scale " + attach.scale());
+        }
+        edit.attach(new Dataset.Attachment(dataset, attach.axis(), scale));
+    }
 
-private void resize(Dataset dataset, Dims shape) {
+    private void resize(Dataset dataset, Dims shape) {
         Schema schema = dataset.schema();
-        if (shape.equals(schema.shape())) { return; }
-        if (schema.chunks() == null) { throw new H5Exception("a contiguous dataset keeps its shape " + schema.shape() + " and cannot become " + shape + "; declare it with a maxShape"); }
+        if (shape.equals(schema.shape())) {
+            return;
+        }
+        if (schema.chunks() == null) {
+            throw new H5Exception("a contiguous dataset keeps its shape " + schema.shape() + " and cannot become "
+                    + shape + "; declare it with a maxShape");
+        }
         Schemas.requireShape(shape, schema.maxShape(), schema.type());
-        if (IntStream.range(0, shape.axes()).anyMatch(axis -> shape.get(axis) < schema.shape().get(axis))) {
+        if (IntStream.range(0, shape.axes())
+                .anyMatch(axis -> shape.get(axis) < schema.shape().get(axis))) {
             Pipeline.requireSupported(schema.filters(), true);
             shrunk.put(dataset, shape);
         }
@@ -189,9 +247,17 @@ private void resize(Dataset dataset, Dims shape) {
         Map<Dataset, List<Share>> byDataset = new LinkedHashMap<>();
         shares.forEach((path, claims) -> {
             if (catalog.find(path) instanceof Dataset dataset) {
-                byDataset.merge(dataset, claims, (some, more) -> Stream.concat(some.stream(), more.stream()).sorted(Comparator.comparingInt(Share::rank)).toList());
+                byDataset.merge(
+                        dataset,
+                        claims,
+                        (some, more) -> Stream.concat(some.stream(), more.stream())
+                                .sorted(Comparator.comparingInt(Share::rank))
+                                .toList());
             } else {
-                claims.stream().filter(share -> share.claim().values() > 0).findFirst().ifPresent(share -> new Said<>(share.rank(), path).at(path, () -> dataset(path)));
+                claims.stream()
+                        .filter(share -> share.claim().values() > 0)
+                        .findFirst()
+                        .ifPresent(share -> new Said<>(share.rank(), path).at(path, () -> dataset(path)));
             }
         });
         List<Use> uses = new ArrayList<>();
@@ -200,21 +266,36 @@ private void resize(Dataset dataset, Dims shape) {
     }
 
     private Use use(Dataset dataset, List<Share> claims) {
-        Share first = claims.stream().filter(share -> share.claim().values() > 0).findFirst().orElse(claims.get(0));
+        Share first = claims.stream()
+                .filter(share -> share.claim().values() > 0)
+                .findFirst()
+                .orElse(claims.get(0));
         boolean read = first.claim().read();
         Datatype type = dataset.schema().type();
         for (Share share : claims) {
-            if (share.claim().values() == 0) { continue; }
-            if (share.claim().read() != read) { throw share.refusal("one collective cannot both read and write a dataset, as this rank and rank " + first.rank() + " do"); }
+            if (share.claim().values() == 0) {
+                continue;
+            }
+            if (share.claim().read() != read) {
+                throw share.refusal("one collective cannot both read and write a dataset, as this rank and rank "
+                        + first.rank() + " do");
+            }
             new Said<>(share.rank(), share).at(share.claim().path(), () -> {
                 Pipeline.requireSupported(dataset.schema().filters(), !read);
                 for (Datatype given : share.claim().types()) {
-                    if (read) { Conversion.between(type, given); } else { Conversion.requireWritable(given, type); }
+                    if (read) {
+                        Conversion.between(type, given);
+                    } else {
+                        Conversion.requireWritable(given, type);
+                    }
                 }
             });
         }
         if (!joined.contains(dataset)) {
-            if (Inference.joins(claims)) { throw first.refusal("a join makes a new dataset, but this one exists; append to it, or delete it first"); }
+            if (Inference.joins(claims)) {
+                throw first.refusal(
+                        "a join makes a new dataset, but this one exists; append to it, or delete it first");
+            }
             Dims shape = Inference.append(dataset.schema().shape(), claims);
             new Said<>(first.rank(), shape).at(first.claim().path(), () -> resize(dataset, shape));
         }
@@ -223,7 +304,12 @@ private void resize(Dataset dataset, Dims shape) {
 
     private Dataset dataset(String path) {
         Node node = catalog.find(path);
-        if (node instanceof Dataset dataset) { return dataset; }
-        throw new H5Exception(node == null ? "there is no such dataset; some rank must declare it" : "it is a " + node.kind() + ", not a dataset");
+        if (node instanceof Dataset dataset) {
+            return dataset;
+        }
+        throw new H5Exception(
+                node == null
+                        ? "there is no such dataset; some rank must declare it"
+                        : "it is a " + node.kind() + ", not a dataset");
     }
 }

@@ -11,7 +11,11 @@ import org.h5collective.model.H5Exception;
  * @param firstRows the rank's answer, which holds the row at which this claim's appended blocks go
  */
 public record Share(int rank, long request, int number, Claim claim, long[] firstRows) {
-    public Domain.Source source() { return new Domain.Source(rank, request, number, firstRows[number]); }
+    public Domain.Source source() {
+        return new Domain.Source(rank, request, number, firstRows[number]);
+    }
 
-    public H5Exception refusal(String reason) { return new H5Exception("rank " + rank + ", " + claim.path() + ": " + reason); }
+    public H5Exception refusal(String reason) {
+        return new H5Exception("rank " + rank + ", " + claim.path() + ": " + reason);
+    }
 }

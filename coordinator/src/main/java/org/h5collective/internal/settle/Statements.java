@@ -16,25 +16,41 @@ final class Statements {
     void add(int rank, Change change) {
         if (change instanceof Change.Declare declare) {
             Said<DatasetSpec> word = new Said<>(rank, declare.spec());
-            declarations.computeIfAbsent(declare.path(), path -> new Declaration(path, word)).add(word);
+            declarations
+                    .computeIfAbsent(declare.path(), path -> new Declaration(path, word))
+                    .add(word);
             return;
         }
-        Object detail = change instanceof Change.SetAttribute set ? set.name() : change instanceof Change.AttachScale ? change : "";
-        Said<Change> known = others.putIfAbsent(new Subject(change.getClass(), change.path(), detail), new Said<>(rank, change));
+        Object detail = change instanceof Change.SetAttribute set
+                ? set.name()
+                : change instanceof Change.AttachScale ? change : "";
+        Said<Change> known =
+                others.putIfAbsent(new Subject(change.getClass(), change.path(), detail), new Said<>(rank, change));
         if (known != null && !known.what().equals(change)) {
-            String subject = change instanceof Change.SetAttribute ? "the attribute " + detail : change instanceof Change.Resize ? "the new shape" : "what it is";
-            throw new Said<>(known.rank(), content(known.what())).against(new Said<>(rank, content(change)), change.path(), subject);
+            String subject = change instanceof Change.SetAttribute
+                    ? "the attribute " + detail
+                    : change instanceof Change.Resize ? "the new shape" : "what it is";
+            throw new Said<>(known.rank(), content(known.what()))
+                    .against(new Said<>(rank, content(change)), change.path(), subject);
         }
     }
 
     <C extends Change> void each(Class<C> kind, Consumer<C> action) {
         for (Said<Change> said : others.values()) {
-            if (kind.isInstance(said.what())) { said.at(said.what().path(), () -> action.accept(kind.cast(said.what()))); }
+            if (kind.isInstance(said.what())) {
+                said.at(said.what().path(), () -> action.accept(kind.cast(said.what())));
+            }
         }
     }
 
     private static Object content(Change change) {
-        if (change instanceof Change.SetAttribute set) { return set.value() == null ? "no value" : set.value() + " (" + set.value().type() + ")"; }
-        return change instanceof Change.Resize resize ? resize.shape() : change instanceof Change.MakeLink link ? "a link to " + link.target() : change;
+        if (change instanceof Change.SetAttribute set) {
+            return set.value() == null
+                    ? "no value"
+                    : set.value() + " (" + set.value().type() + ")";
+        }
+        return change instanceof Change.Resize resize
+                ? resize.shape()
+                : change instanceof Change.MakeLink link ? "a link to " + link.target() : change;
     }
 }

@@ -27,7 +27,9 @@ public final class Cbor {
     private Cbor() {}
 
     private static ObjectMapper mapper() {
-        CBORMapper.Builder builder = CBORMapper.builder().disable(SerializationFeature.FAIL_ON_EMPTY_BEANS).disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+        CBORMapper.Builder builder = CBORMapper.builder()
+                .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
         for (Class<?> root : List.of(Message.class, Request.class, Change.class, Selection.class, Datatype.class)) {
             builder.addMixIn(root, Tagged.class);
             members(root).forEach(member -> builder.registerSubtypes(new NamedType(member, member.getSimpleName())));
@@ -36,6 +38,8 @@ public final class Cbor {
     }
 
     private static Stream<Class<?>> members(Class<?> type) {
-        return type.isSealed() ? Arrays.stream(type.getPermittedSubclasses()).flatMap(Cbor::members) : type == ToCoordinator.Resume.class || type == ToWorker.Call.class ? Stream.empty() : Stream.of(type);
+        return type.isSealed()
+                ? Arrays.stream(type.getPermittedSubclasses()).flatMap(Cbor::members)
+                : type == ToCoordinator.Resume.class || type == ToWorker.Call.class ? Stream.empty() : Stream.of(type);
     }
 }

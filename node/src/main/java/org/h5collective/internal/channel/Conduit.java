@@ -22,6 +22,7 @@ final class Conduit implements AutoCloseable {
     static final int BUFFER = 256 << 10;
     /** The most bytes in any one item, such as a string or the runs of a piece. */
     static final int MAX_ITEM = 1 << 30;
+
     private static final int OK = 0;
     private static final int FAILED = 1;
 
@@ -43,8 +44,12 @@ final class Conduit implements AutoCloseable {
 
     /** The output, with room for some bytes. */
     ByteBuffer room(int bytes) throws IOException {
-        if (out.remaining() < bytes) { flush(); }
-        if (out.capacity() < bytes) { out = allocate(bytes); }
+        if (out.remaining() < bytes) {
+            flush();
+        }
+        if (out.capacity() < bytes) {
+            out = allocate(bytes);
+        }
         return out;
     }
 
@@ -55,7 +60,9 @@ final class Conduit implements AutoCloseable {
             while (in.position() < bytes) {
                 // Reading far ahead would only have to be moved to the front again.
                 int read = reader.read(in.limit(Math.min(in.capacity(), bytes + BUFFER / 16)));
-                if (read < 0) { throw new EOFException("the connection was closed"); }
+                if (read < 0) {
+                    throw new EOFException("the connection was closed");
+                }
                 traffic.add(read);
             }
             in.flip();
@@ -65,24 +72,34 @@ final class Conduit implements AutoCloseable {
 
     void flush() throws IOException {
         traffic.add(out.flip().remaining());
-        while (out.hasRemaining()) { writer.write(out); }
+        while (out.hasRemaining()) {
+            writer.write(out);
+        }
         out.clear();
     }
 
-    void putInt(int value) throws IOException { room(4).putInt(value); }
+    void putInt(int value) throws IOException {
+        room(4).putInt(value);
+    }
 
-    int getInt() throws IOException { return need(4).getInt(); }
+    int getInt() throws IOException {
+        return need(4).getInt();
+    }
 
     /** A count of items that take at least some bytes each. */
     int getCount(int itemBytes) throws IOException {
         int count = getInt();
-        if (count < 0 || count > MAX_ITEM / itemBytes) { throw new IOException("a frame of " + count + " items is over the limit of the data channel"); }
+        if (count < 0 || count > MAX_ITEM / itemBytes) {
+            throw new IOException("a frame of " + count + " items is over the limit of the data channel");
+        }
         return count;
     }
 
     void putBytes(byte[] bytes) throws IOException {
         putInt(bytes.length);
-        for (int done = 0; done < bytes.length; done += BUFFER) { room(Math.min(BUFFER, bytes.length - done)).put(bytes, done, Math.min(BUFFER, bytes.length - done)); }
+        for (int done = 0; done < bytes.length; done += BUFFER) {
+            room(Math.min(BUFFER, bytes.length - done)).put(bytes, done, Math.min(BUFFER, bytes.length - done));
+        }
     }
 
     /** Memory follows the bytes that arrive, not the count that announces them. */
@@ -91,13 +108,17 @@ final class Conduit implements AutoCloseable {
         byte[] bytes = new byte[Math.min(length, BUFFER)];
         for (int done = 0; done < length; done += BUFFER) {
             int part = Math.min(BUFFER, length - done);
-            if (bytes.length < done + part) { bytes = Arrays.copyOf(bytes, (int) Math.min(length, 2L * bytes.length)); }
+            if (bytes.length < done + part) {
+                bytes = Arrays.copyOf(bytes, (int) Math.min(length, 2L * bytes.length));
+            }
             need(part).get(bytes, done, part);
         }
         return bytes;
     }
 
-    void putOk() throws IOException { putInt(OK); }
+    void putOk() throws IOException {
+        putInt(OK);
+    }
 
     void putFailure(String message) throws IOException {
         putInt(FAILED);
@@ -106,17 +127,23 @@ final class Conduit implements AutoCloseable {
     }
 
     void requireOk() throws IOException {
-        if (getInt() != OK) { throw new H5Exception(new String(getBytes(), UTF_8)); }
+        if (getInt() != OK) {
+            throw new H5Exception(new String(getBytes(), UTF_8));
+        }
     }
 
     /** Discards all input until the other side closes. */
     void drain() throws IOException {
-        while (reader.read(in.clear()) >= 0) { traffic.add(in.position()); }
+        while (reader.read(in.clear()) >= 0) {
+            traffic.add(in.position());
+        }
     }
 
     /** Also wakes a thread that is blocked on this connection. */
     @Override
-    public void close() { close(plain); }
+    public void close() {
+        close(plain);
+    }
 
     static void close(java.io.Closeable socket) {
         try {
@@ -126,5 +153,7 @@ final class Conduit implements AutoCloseable {
         }
     }
 
-    private static ByteBuffer allocate(int bytes) { return ByteBuffer.allocateDirect(bytes).order(ByteOrder.LITTLE_ENDIAN); }
+    private static ByteBuffer allocate(int bytes) {
+        return ByteBuffer.allocateDirect(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
 }

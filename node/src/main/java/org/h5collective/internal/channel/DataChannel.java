@@ -47,6 +47,7 @@ public final class DataChannel implements AutoCloseable {
     private final LongAdder traffic = new LongAdder();
     /** All sockets, each with the node at its other end, or -1 while that is unknown. */
     private final Map<Socket, Integer> sockets = new ConcurrentHashMap<>();
+
     private final Map<Integer, Deque<Conduit>> idle = new ConcurrentHashMap<>();
     private final Set<Integer> lost = ConcurrentHashMap.newKeySet();
 
@@ -63,10 +64,14 @@ public final class DataChannel implements AutoCloseable {
         }
     }
 
-    public int port() { return server.socket().getLocalPort(); }
+    public int port() {
+        return server.socket().getLocalPort();
+    }
 
     /** The bytes sent and received. */
-    public long traffic() { return traffic.sum(); }
+    public long traffic() {
+        return traffic.sum();
+    }
 
     /** Starts serving this node's offers, and returns the way to those of all nodes. */
     public Exchange open(Job job, Offers offers) {
@@ -88,7 +93,9 @@ public final class DataChannel implements AutoCloseable {
     public void lose(int node) {
         lost.add(node);
         sockets.forEach((socket, other) -> {
-            if (other == node) { Conduit.close(socket); }
+            if (other == node) {
+                Conduit.close(socket);
+            }
         });
     }
 
@@ -101,7 +108,9 @@ public final class DataChannel implements AutoCloseable {
 
     Conduit borrow(Job job, int node) throws IOException {
         Conduit pooled = pool(node).pollLast();
-        if (pooled != null) { return pooled; }
+        if (pooled != null) {
+            return pooled;
+        }
         SocketChannel channel = SocketChannel.open();
         try {
             track(channel.socket(), node);
@@ -115,9 +124,13 @@ public final class DataChannel implements AutoCloseable {
         }
     }
 
-    void giveBack(int node, Conduit conduit) { pool(node).add(conduit); }
+    void giveBack(int node, Conduit conduit) {
+        pool(node).add(conduit);
+    }
 
-    private Deque<Conduit> pool(int node) { return idle.computeIfAbsent(node, unused -> new java.util.concurrent.ConcurrentLinkedDeque<>()); }
+    private Deque<Conduit> pool(int node) {
+        return idle.computeIfAbsent(node, unused -> new java.util.concurrent.ConcurrentLinkedDeque<>());
+    }
 
     private void serve(SocketChannel channel, Job job, Offers offers) {
         Socket socket = channel.socket();
@@ -125,8 +138,12 @@ public final class DataChannel implements AutoCloseable {
             track(socket, -1);
             socket.setSoTimeout(HANDSHAKE_MILLIS);
             Socket secured = secure(socket, false);
-            byte[] greeting = (secured != null ? secured : socket).getInputStream().readNBytes(TOKEN_BYTES + 4);
-            if (greeting.length < TOKEN_BYTES + 4 || !MessageDigest.isEqual(Arrays.copyOf(greeting, TOKEN_BYTES), job.token)) { throw new IOException("the caller is not of this job"); }
+            byte[] greeting =
+                    (secured != null ? secured : socket).getInputStream().readNBytes(TOKEN_BYTES + 4);
+            if (greeting.length < TOKEN_BYTES + 4
+                    || !MessageDigest.isEqual(Arrays.copyOf(greeting, TOKEN_BYTES), job.token)) {
+                throw new IOException("the caller is not of this job");
+            }
             track(socket, Memory.ofArray(greeting).getInt(TOKEN_BYTES));
             socket.setSoTimeout(0);
             serve(new Conduit(channel, secured, traffic), offers);
@@ -137,7 +154,9 @@ public final class DataChannel implements AutoCloseable {
 
     private static void serve(Conduit conduit, Offers offers) throws IOException {
         try {
-            while (true) { Order.receive(conduit).serve(conduit, offers); }
+            while (true) {
+                Order.receive(conduit).serve(conduit, offers);
+            }
         } catch (RuntimeException | Error e) {
             conduit.putFailure(H5Exception.describe(e));
             // The aggregator may still be sending, and must get to read the failure.
@@ -148,12 +167,16 @@ public final class DataChannel implements AutoCloseable {
     private void track(Socket socket, int node) throws IOException {
         sockets.keySet().removeIf(Socket::isClosed);
         sockets.put(socket, node);
-        if (lost.contains(node) || !server.isOpen()) { throw new IOException("the node has left the job"); }
+        if (lost.contains(node) || !server.isOpen()) {
+            throw new IOException("the node has left the job");
+        }
         socket.setTcpNoDelay(true);
     }
 
     private @Nullable Socket secure(Socket socket, boolean calling) throws IOException {
-        if (tls == null) { return null; }
+        if (tls == null) {
+            return null;
+        }
         SSLSocket secured = (SSLSocket) tls.getSocketFactory().createSocket(socket, null, socket.getPort(), true);
         secured.setUseClientMode(calling);
         secured.setNeedClientAuth(true);

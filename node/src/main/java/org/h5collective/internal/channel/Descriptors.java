@@ -54,20 +54,26 @@ final class Descriptors implements RunSink {
     long send(Conduit conduit) throws IOException {
         int[] runs = Arrays.copyOf(recorded, size);
         size = 0;
-        Integer number = runs.length < WORTH_REMEMBERING || runs.length > REMEMBERED_INTS ? null : numbers.get(java.nio.IntBuffer.wrap(runs));
+        Integer number = runs.length < WORTH_REMEMBERING || runs.length > REMEMBERED_INTS
+                ? null
+                : numbers.get(java.nio.IntBuffer.wrap(runs));
         conduit.putInt(number != null ? number : NEW);
         if (number == null) {
             byte[] bytes = new byte[Math.multiplyExact(4, runs.length)];
             Memory.ofArray(runs).copy(0, Memory.ofArray(bytes), 0, bytes.length);
             conduit.putBytes(bytes);
-            if (remember(runs)) { numbers.put(java.nio.IntBuffer.wrap(runs), known.size() - 1); }
+            if (remember(runs)) {
+                numbers.put(java.nio.IntBuffer.wrap(runs), known.size() - 1);
+            }
         }
         return elements(runs);
     }
 
     int[] receive(Conduit conduit) throws IOException {
         int number = conduit.getInt();
-        if (number != NEW) { return known.get(number); }
+        if (number != NEW) {
+            return known.get(number);
+        }
         byte[] bytes = conduit.getBytes();
         int[] runs = new int[bytes.length / 4];
         Memory.ofArray(bytes).copy(0, Memory.ofArray(runs), 0, 4L * runs.length);
@@ -78,20 +84,30 @@ final class Descriptors implements RunSink {
     /** Shows the sink the runs, with values that come in just this order. */
     static void replay(int[] runs, Elements values, RunSink sink) {
         for (int at = 0; at < runs.length; at = next(runs, at)) {
-            if (runs[at + 1] == 0) { sink.points(runs, values, runs, at + 2, next(runs, at)); } else { sink.run(runs[at], runs[at + 1], runs[at + 2], runs[at + 3], values, 0, 0); }
+            if (runs[at + 1] == 0) {
+                sink.points(runs, values, runs, at + 2, next(runs, at));
+            } else {
+                sink.run(runs[at], runs[at + 1], runs[at + 2], runs[at + 3], values, 0, 0);
+            }
         }
     }
 
     static long elements(int[] runs) {
         long elements = 0;
-        for (int at = 0; at < runs.length; at = next(runs, at)) { elements += runs[at + 1] == 0 ? runs[at] : (long) runs[at + 1] * runs[at + 2]; }
+        for (int at = 0; at < runs.length; at = next(runs, at)) {
+            elements += runs[at + 1] == 0 ? runs[at] : (long) runs[at + 1] * runs[at + 2];
+        }
         return elements;
     }
 
-    private static int next(int[] runs, int at) { return runs[at + 1] == 0 ? at + 2 + Objects.checkIndex(runs[at], runs.length) : at + 4; }
+    private static int next(int[] runs, int at) {
+        return runs[at + 1] == 0 ? at + 2 + Objects.checkIndex(runs[at], runs.length) : at + 4;
+    }
 
     private boolean remember(int[] runs) {
-        if (runs.length < WORTH_REMEMBERING || runs.length > REMEMBERED_INTS) { return false; }
+        if (runs.length < WORTH_REMEMBERING || runs.length > REMEMBERED_INTS) {
+            return false;
+        }
         if (remembered + runs.length > REMEMBERED_INTS) {
             numbers.clear();
             known.clear();
@@ -102,6 +118,8 @@ final class Descriptors implements RunSink {
     }
 
     private void grow(int more) {
-        if (size + more > recorded.length) { recorded = Arrays.copyOf(recorded, Math.max(size + more, 2 * size)); }
+        if (size + more > recorded.length) {
+            recorded = Arrays.copyOf(recorded, Math.max(size + more, 2 * size));
+        }
     }
 }

@@ -26,11 +26,13 @@ final class Flow implements Elements, RunSink {
     private static final int[] IN_ORDER = IntStream.range(0, BATCH).toArray();
 
     /** The connection has failed, as opposed to a file behind the values. */
-static final class Broken extends H5Exception {
-    Broken(IOException cause) { super(describe(cause), cause); }
-}
+    static final class Broken extends H5Exception {
+        Broken(IOException cause) {
+            super(describe(cause), cause);
+        }
+    }
 
-private final Conduit conduit;
+    private final Conduit conduit;
     private final Datatype type;
     private final Direction direction;
     private final boolean variable;
@@ -50,28 +52,42 @@ private final Conduit conduit;
     }
 
     @Override
-    public Datatype type() { return type; }
+    public Datatype type() {
+        return type;
+    }
 
     @Override
-    public long count() { return left + length - position; }
+    public long count() {
+        return left + length - position;
+    }
 
     @Override
-    public void move(Direction way, long index, long run, Flat buffer, long at) { pass(buffer, at, run, run, 1); }
+    public void move(Direction way, long index, long run, Flat buffer, long at) {
+        pass(buffer, at, run, run, 1);
+    }
 
     @Override
-    public void move(Direction way, long index, long indexStride, long run, long repeat, Flat buffer, long at, long atStride) { pass(buffer, at, atStride, run, repeat); }
+    public void move(
+            Direction way, long index, long indexStride, long run, long repeat, Flat buffer, long at, long atStride) {
+        pass(buffer, at, atStride, run, repeat);
+    }
 
     @Override
-    public void move(Direction way, int[] index, Flat buffer, int[] at, int from, int to) { points(at, buffer, at, from, to); }
+    public void move(Direction way, int[] index, Flat buffer, int[] at, int from, int to) {
+        points(at, buffer, at, from, to);
+    }
 
     @Override
-    public void run(int at, int run, int repeat, int atStride, Elements values, long index, long indexStride) { pass(values, index, indexStride, run, repeat); }
+    public void run(int at, int run, int repeat, int atStride, Elements values, long index, long indexStride) {
+        pass(values, index, indexStride, run, repeat);
+    }
 
     @Override
     public void points(int[] at, Elements values, int[] index, int from, int to) {
         for (int next = from; next < to; ) {
             int count = (int) Math.min(Math.min(BATCH, to - next), available());
-            Flat part = new Flat(type, frame.memory().slice(position * type.size(), (long) count * type.size()), frame.heap());
+            Flat part = new Flat(
+                    type, frame.memory().slice(position * type.size(), (long) count * type.size()), frame.heap());
             values.move(direction, Arrays.copyOfRange(index, next, next + count), part, IN_ORDER, 0, count);
             advance(count);
             next += count;
@@ -82,7 +98,11 @@ private final Conduit conduit;
         for (long done = 0, part = 0; done < repeat; ) {
             long whole = part == 0 ? Math.min(repeat - done, available() / run) : 0;
             long count = whole > 0 ? whole * run : Math.min(run - part, available());
-            if (whole > 0) { values.move(direction, index + done * stride, stride, run, whole, frame, position, run); } else { values.move(direction, index + done * stride + part, count, frame, position); }
+            if (whole > 0) {
+                values.move(direction, index + done * stride, stride, run, whole, frame, position, run);
+            } else {
+                values.move(direction, index + done * stride + part, count, frame, position);
+            }
             advance(count);
             done += (part + count) / run;
             part = (part + count) % run;
@@ -95,9 +115,14 @@ private final Conduit conduit;
             left -= length;
             position = 0;
             try {
-                frame = direction == Direction.GATHER ? outgoing((int) length * type.size()) : incoming((int) length * type.size());
+                frame = direction == Direction.GATHER
+                        ? outgoing((int) length * type.size())
+                        : incoming((int) length * type.size());
             } catch (IOException e) {
-                throw new Broken(e); } } return length - position;
+                throw new Broken(e);
+            }
+        }
+        return length - position;
     }
 
     /** The frame counts as written only when it is full, so that a failure can take its place. */
@@ -111,16 +136,22 @@ private final Conduit conduit;
         ByteBuffer in = conduit.need(bytes);
         Memory elements = Memory.of(in.slice(in.position(), bytes));
         in.position(in.position() + bytes);
-        if (!variable) { return new Flat(type, elements); }
+        if (!variable) {
+            return new Flat(type, elements);
+        }
         Memory copy = Memory.ofArray(elements.bytes(0, bytes));
         List<byte[]> values = new ArrayList<>();
-        for (int count = conduit.getCount(4); count > 0; count--) { values.add(conduit.getBytes()); }
+        for (int count = conduit.getCount(4); count > 0; count--) {
+            values.add(conduit.getBytes());
+        }
         return new Flat(type, copy, Heap.of(values));
     }
 
     private void advance(long count) {
         position += count;
-        if (position < length || direction != Direction.GATHER) { return; }
+        if (position < length || direction != Direction.GATHER) {
+            return;
+        }
         try {
             conduit.putOk();
             ByteBuffer out = conduit.room(0);
@@ -128,7 +159,9 @@ private final Conduit conduit;
             if (variable) {
                 List<byte[]> values = frame.heap().values();
                 conduit.putInt(values.size());
-                for (byte[] value : values) { conduit.putBytes(value); }
+                for (byte[] value : values) {
+                    conduit.putBytes(value);
+                }
             }
         } catch (IOException e) {
             throw new Broken(e);

@@ -25,24 +25,36 @@ record Order(boolean reading, List<View> views, List<Piece> pieces) {
 
     record Piece(int view, long tile, Domain.Source source) {}
 
-    
     void send(Conduit conduit) throws IOException {
         conduit.putInt(reading ? 1 : 0);
         conduit.putInt(views.size());
-        for (View view : views) { conduit.putBytes(Cbor.MAPPER.writeValueAsBytes(view)); }
+        for (View view : views) {
+            conduit.putBytes(Cbor.MAPPER.writeValueAsBytes(view));
+        }
         conduit.putInt(pieces.size());
         for (Piece piece : pieces) {
-            conduit.room(PIECE_BYTES).putInt(piece.view).putLong(piece.tile).putInt(piece.source.rank()).putLong(piece.source.request()).putInt(piece.source.claim()).putLong(piece.source.firstRow());
+            conduit.room(PIECE_BYTES)
+                    .putInt(piece.view)
+                    .putLong(piece.tile)
+                    .putInt(piece.source.rank())
+                    .putLong(piece.source.request())
+                    .putInt(piece.source.claim())
+                    .putLong(piece.source.firstRow());
         }
         conduit.flush();
     }
 
     static Order receive(Conduit conduit) throws IOException {
         Order order = new Order(conduit.getInt() == 1, new ArrayList<>(), new ArrayList<>());
-        for (int count = conduit.getCount(PIECE_BYTES); count > 0; count--) { order.views.add(VIEW.readValue(conduit.getBytes())); }
+        for (int count = conduit.getCount(PIECE_BYTES); count > 0; count--) {
+            order.views.add(VIEW.readValue(conduit.getBytes()));
+        }
         for (int count = conduit.getCount(PIECE_BYTES); count > 0; count--) {
             ByteBuffer in = conduit.need(PIECE_BYTES);
-            order.pieces.add(new Piece(in.getInt(), in.getLong(), new Domain.Source(in.getInt(), in.getLong(), in.getInt(), in.getLong())));
+            order.pieces.add(new Piece(
+                    in.getInt(),
+                    in.getLong(),
+                    new Domain.Source(in.getInt(), in.getLong(), in.getInt(), in.getLong())));
         }
         return order;
     }
@@ -55,16 +67,32 @@ record Order(boolean reading, List<View> views, List<Piece> pieces) {
             conduit.putOk();
             counts[i] = conduit.descriptors.send(conduit);
         }
-        if (reading) { conduit.flush(); }
+        if (reading) {
+            conduit.flush();
+        }
         for (int i = 0; i < counts.length; i++) {
             Piece piece = pieces.get(i);
             try {
-                visit(piece, offers, new Flow(conduit, views.get(piece.view).type, counts[i], reading ? Direction.SCATTER : Direction.GATHER));
+                visit(
+                        piece,
+                        offers,
+                        new Flow(
+                                conduit,
+                                views.get(piece.view).type,
+                                counts[i],
+                                reading ? Direction.SCATTER : Direction.GATHER));
             } catch (H5Exception e) {
-                throw reading ? H5Exception.at("rank " + piece.source.rank() + ", " + offers.of(piece.source).path(piece.source.claim()), e) : e;
+                throw reading
+                        ? H5Exception.at(
+                                "rank " + piece.source.rank() + ", "
+                                        + offers.of(piece.source).path(piece.source.claim()),
+                                e)
+                        : e;
             }
         }
-        if (reading) { conduit.putOk(); }
+        if (reading) {
+            conduit.putOk();
+        }
         conduit.flush();
     }
 

@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class RemotePieces implements Exchange.Pieces {
     private record Line(Conduit conduit, int pieces, Deque<int[]> runs) {}
 
-    private interface Talk { void run() throws IOException; }
+    private interface Talk {
+        void run() throws IOException;
+    }
 
     private final DataChannel channel;
     private final DataChannel.Job job;
@@ -39,12 +41,18 @@ final class RemotePieces implements Exchange.Pieces {
 
     static Exchange.Pieces open(DataChannel channel, DataChannel.Job job, Domain domain, Exchange.Pieces local) {
         Map<Order.View, Integer> numbers = new LinkedHashMap<>();
-        int[] views = domain.targets().stream().mapToInt(target -> numbers.computeIfAbsent(new Order.View(target.schema().type(), target.tiling()), unused -> numbers.size())).toArray();
+        int[] views = domain.targets().stream()
+                .mapToInt(target -> numbers.computeIfAbsent(
+                        new Order.View(target.schema().type(), target.tiling()), unused -> numbers.size()))
+                .toArray();
         Map<Integer, List<Order.Piece>> wanted = new TreeMap<>();
         for (Domain.Task task : domain.tasks()) {
             for (Domain.Source source : task.sources()) {
                 int node = job.topology().nodeOfRank(source.rank());
-                if (node != job.node()) { wanted.computeIfAbsent(node, unused -> new ArrayList<>()).add(new Order.Piece(views[task.target()], task.tile(), source)); }
+                if (node != job.node()) {
+                    wanted.computeIfAbsent(node, unused -> new ArrayList<>())
+                            .add(new Order.Piece(views[task.target()], task.tile(), source));
+                }
             }
         }
         RemotePieces pieces = new RemotePieces(channel, job, domain, local);
@@ -75,13 +83,22 @@ final class RemotePieces implements Exchange.Pieces {
                 line.runs.add(line.conduit.descriptors.receive(line.conduit));
             }
             int[] runs = line.runs.remove();
-            Descriptors.replay(runs, new Flow(line.conduit, domain.targets().get(task.target()).schema().type(), Descriptors.elements(runs), domain.reads() ? Direction.GATHER : Direction.SCATTER), sink);
+            Descriptors.replay(
+                    runs,
+                    new Flow(
+                            line.conduit,
+                            domain.targets().get(task.target()).schema().type(),
+                            Descriptors.elements(runs),
+                            domain.reads() ? Direction.GATHER : Direction.SCATTER),
+                    sink);
         });
     }
 
     @Override
     public @Nullable Consumer<ByteBuffer> stored(Domain.Task task) {
-        return task.sources().stream().allMatch(source -> job.topology().nodeOfRank(source.rank()) == job.node()) ? local.stored(task) : null;
+        return task.sources().stream().allMatch(source -> job.topology().nodeOfRank(source.rank()) == job.node())
+                ? local.stored(task)
+                : null;
     }
 
     @Override
@@ -97,7 +114,11 @@ final class RemotePieces implements Exchange.Pieces {
     @Override
     public void close() {
         lines.forEach((node, line) -> {
-            if (complete) { channel.giveBack(node, line.conduit); } else { line.conduit.close(); }
+            if (complete) {
+                channel.giveBack(node, line.conduit);
+            } else {
+                line.conduit.close();
+            }
         });
     }
 

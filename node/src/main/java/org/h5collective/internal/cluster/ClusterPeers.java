@@ -29,6 +29,7 @@ public final class ClusterPeers implements Peers, AutoCloseable {
     static final String DEAD = "has died or is cut off";
     /** Longer than the cluster takes to down a node; this catches a link that is broken while the node seems well. */
     private static final long SILENT_TICKS = Duration.ofSeconds(60).dividedBy(Gateway.TICK);
+
     private static final Duration FAREWELL = Duration.ofSeconds(3);
     private static final com.fasterxml.jackson.databind.ObjectReader READER = Cbor.MAPPER.readerFor(Envelope.class);
 
@@ -44,7 +45,11 @@ public final class ClusterPeers implements Peers, AutoCloseable {
     public ClusterPeers(ActorSystem<?> system, Wire.Hello own, DataChannel channel, Duration patience) {
         this.self = own.node();
         this.channel = channel;
-        ((akka.actor.ExtendedActorSystem) system.classicSystem()).systemActorOf(akka.actor.Props.create(Gateway.class, () -> new Gateway(this, own, patience)).withDispatcher("h5collective.dispatchers.aggregator"), Gateway.NAME);
+        ((akka.actor.ExtendedActorSystem) system.classicSystem())
+                .systemActorOf(
+                        akka.actor.Props.create(Gateway.class, () -> new Gateway(this, own, patience))
+                                .withDispatcher("h5collective.dispatchers.aggregator"),
+                        Gateway.NAME);
     }
 
     /** Waits until all nodes are there. */
@@ -62,60 +67,100 @@ public final class ClusterPeers implements Peers, AutoCloseable {
     @Override
     public Exchange exchange(Offers local) {
         Wire.Roster all = roster.join();
-        return channel.open(new DataChannel.Job(await(), self, all.nodes().stream().map(node -> new InetSocketAddress(node.host(), node.dataPort())).toList(), all.token()), local);
+        return channel.open(
+                new DataChannel.Job(
+                        await(),
+                        self,
+                        all.nodes().stream()
+                                .map(node -> new InetSocketAddress(node.host(), node.dataPort()))
+                                .toList(),
+                        all.token()),
+                local);
     }
 
     @Override
-    public void start(Engine started) { engine.complete(Optional.of(started)); }
+    public void start(Engine started) {
+        engine.complete(Optional.of(started));
+    }
 
     @Override
-    public void send(int node, int index, Message message) { send(node, new Envelope(index, message)); }
+    public void send(int node, int index, Message message) {
+        send(node, new Envelope(index, message));
+    }
 
     @Override
-public void leave() { links.keySet().forEach(node -> send(node, new Envelope(0, null))); }
+    public void leave() {
+        links.keySet().forEach(node -> send(node, new Envelope(0, null)));
+    }
 
-/** Says farewell, and waits a moment for the others to have heard all. */
+    /** Says farewell, and waits a moment for the others to have heard all. */
     @Override
     public synchronized void close() {
-        if (engine.complete(Optional.empty())) { leave(); }
+        if (engine.complete(Optional.empty())) {
+            leave();
+        }
         try {
-            for (Instant end = Instant.now().plus(FAREWELL); !links.values().stream().allMatch(ReliableLink::drained) && Instant.now().isBefore(end); ) { wait(5); }
+            for (Instant end = Instant.now().plus(FAREWELL);
+                    !links.values().stream().allMatch(ReliableLink::drained)
+                            && Instant.now().isBefore(end); ) {
+                wait(5);
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
         links.clear();
     }
 
-    void connect(int node, Consumer<Wire.Packet> transport) { links.put(node, new ReliableLink( transport)); }
+    void connect(int node, Consumer<Wire.Packet> transport) {
+        links.put(node, new ReliableLink(transport));
+    }
 
-    void agreed(Wire.Roster all) { roster.complete(all); }
+    void agreed(Wire.Roster all) {
+        roster.complete(all);
+    }
 
-    void refused(String reason) { roster.completeExceptionally(new H5Exception(reason)); }
+    void refused(String reason) {
+        roster.completeExceptionally(new H5Exception(reason));
+    }
 
     /** @param from the node that has the sender's address, if any */
     void receive(Wire.Packet packet, @Nullable Integer from) throws IOException {
         ReliableLink link = from == null ? null : links.get(from);
-        if (from == null || link == null) { return; }
+        if (from == null || link == null) {
+            return;
+        }
         for (byte[] bytes : link.receive(packet)) {
             Envelope envelope = READER.readValue(bytes);
             Message message = envelope.message;
             if (message == null) {
                 link.acknowledge();
                 lose(from, "has left the job", true);
-            } else if (message instanceof ToNode.Lost lost) { channel.lose(lost.node()); } else { withEngine(own -> own.deliver(envelope.index, message)); }
+            } else if (message instanceof ToNode.Lost lost) {
+                channel.lose(lost.node());
+            } else {
+                withEngine(own -> own.deliver(envelope.index, message));
+            }
         }
     }
 
     void tick() {
         links.forEach((node, link) -> {
-            if (link.tick() > SILENT_TICKS) { lose(node, DEAD, false); }
+            if (link.tick() > SILENT_TICKS) {
+                lose(node, DEAD, false);
+            }
         });
     }
 
     void lose(int node, String reason, boolean orderly) {
-        if (links.remove(node) == null) { return; }
+        if (links.remove(node) == null) {
+            return;
+        }
         channel.lose(node);
-        if (node == 0) { channel.close(); } else if (!orderly) { links.keySet().forEach(other -> send(other, 0, new ToNode.Lost(node))); }
+        if (node == 0) {
+            channel.close();
+        } else if (!orderly) {
+            links.keySet().forEach(other -> send(other, 0, new ToNode.Lost(node)));
+        }
         withEngine(own -> own.lost(node, reason, orderly));
     }
 
@@ -126,12 +171,16 @@ public void leave() { links.keySet().forEach(node -> send(node, new Envelope(0, 
     }
 
     /** The gateway waits here for the moment in which the engine starts, which keeps the messages in order. */
-    private void withEngine(Consumer<Engine> action) { engine.join().ifPresent(action); }
+    private void withEngine(Consumer<Engine> action) {
+        engine.join().ifPresent(action);
+    }
 
     private void send(int node, Envelope envelope) {
         ReliableLink link = links.get(node);
         try {
-            if (link != null) { link.send(Cbor.MAPPER.writeValueAsBytes(envelope)); }
+            if (link != null) {
+                link.send(Cbor.MAPPER.writeValueAsBytes(envelope));
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -25,7 +25,9 @@ final class Gateway extends AbstractActorWithTimers {
     static final Duration TICK = Duration.ofMillis(100);
     private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
 
-    private enum Tick { TICK }
+    private enum Tick {
+        TICK
+    }
 
     private final ClusterPeers peers;
     private final Wire.Hello own;
@@ -52,7 +54,9 @@ final class Gateway extends AbstractActorWithTimers {
     }
 
     @Override
-    public void postStop() { peers.isolated(); }
+    public void postStop() {
+        peers.isolated();
+    }
 
     @Override
     public void preRestart(Throwable reason, Optional<Object> message) {
@@ -62,9 +66,17 @@ final class Gateway extends AbstractActorWithTimers {
 
     @Override
     public Receive createReceive() {
-        return receiveBuilder().match(Wire.Packet.class, packet -> peers.receive(packet, partners.get(getSender().path().address())))
-                .match(Tick.class, tick -> onTick()).match(Wire.Hello.class, this::onHello).match(Wire.Roster.class, this::onRoster)
-                .match(Wire.Refusal.class, this::onRefusal).match(ClusterEvent.MemberEvent.class, event -> onMember(event.member())).build();
+        return receiveBuilder()
+                .match(
+                        Wire.Packet.class,
+                        packet -> peers.receive(
+                                packet, partners.get(getSender().path().address())))
+                .match(Tick.class, tick -> onTick())
+                .match(Wire.Hello.class, this::onHello)
+                .match(Wire.Roster.class, this::onRoster)
+                .match(Wire.Refusal.class, this::onRefusal)
+                .match(ClusterEvent.MemberEvent.class, event -> onMember(event.member()))
+                .build();
     }
 
     private void onTick() {
@@ -73,11 +85,21 @@ final class Gateway extends AbstractActorWithTimers {
             return;
         }
         for (Member member : cluster.state().getMembers()) {
-            if (member.hasRole(COORDINATOR_ROLE) && cluster.selfMember().status().equals(MemberStatus.up())) { getContext().actorSelection(member.address() + "/system/" + NAME).tell(own, getSelf()); }
+            if (member.hasRole(COORDINATOR_ROLE)
+                    && cluster.selfMember().status().equals(MemberStatus.up())) {
+                getContext()
+                        .actorSelection(member.address() + "/system/" + NAME)
+                        .tell(own, getSelf());
+            }
         }
-        String awaited = own.node() == 0 && !callers.isEmpty() ? enrolment.missing() : cluster.state().members().isEmpty() ? "the seed nodes" : "node 0";
+        String awaited = own.node() == 0 && !callers.isEmpty()
+                ? enrolment.missing()
+                : cluster.state().members().isEmpty() ? "the seed nodes" : "node 0";
         if (Instant.now().isAfter(deadline)) {
-            decide(new Wire.Refusal("the job cannot start: " + awaited + " did not answer in time; check the nodes' numbers, seeds, job name and certificates, or raise h5collective.cluster.join-timeout"));
+            decide(
+                    new Wire.Refusal(
+                            "the job cannot start: " + awaited
+                                    + " did not answer in time; check the nodes' numbers, seeds, job name and certificates, or raise h5collective.cluster.join-timeout"));
         } else if (Instant.now().isAfter(nextWarning)) {
             nextWarning = nextWarning.plusSeconds(30);
             LOG.warn("waiting for {}", awaited);
@@ -87,25 +109,47 @@ final class Gateway extends AbstractActorWithTimers {
     private void onHello(Wire.Hello hello) {
         if (verdict != null) {
             boolean late = verdict instanceof Wire.Roster && !callers.containsKey(getSender());
-            getSender().tell(late ? new Wire.Refusal("duplicate ranks: the job has started, and has a node " + hello.node() + " already") : verdict, getSelf());
+            getSender()
+                    .tell(
+                            late
+                                    ? new Wire.Refusal("duplicate ranks: the job has started, and has a node "
+                                            + hello.node() + " already")
+                                    : verdict,
+                            getSelf());
             return;
         }
         callers.put(getSender(), hello.node());
         try {
-            enrolment.add(hello, (getSender().equals(getSelf()) ? cluster.selfAddress() : getSender().path().address()).hostPort().replaceFirst(".*@", ""));
-            if (enrolment.complete()) { decide(enrolment.roster()); }
+            enrolment.add(
+                    hello,
+                    (getSender().equals(getSelf())
+                                    ? cluster.selfAddress()
+                                    : getSender().path().address())
+                            .hostPort()
+                            .replaceFirst(".*@", ""));
+            if (enrolment.complete()) {
+                decide(enrolment.roster());
+            }
         } catch (H5Exception e) {
             decide(new Wire.Refusal(H5Exception.describe(e)));
         }
     }
 
     private void decide(Wire decision) {
-        callers.keySet().stream().filter(caller -> !caller.equals(getSelf())).forEach(caller -> caller.tell(decision, getSelf()));
-        if (decision instanceof Wire.Roster roster) { start(roster, callers); } else { onRefusal((Wire.Refusal) decision); }
+        callers.keySet().stream()
+                .filter(caller -> !caller.equals(getSelf()))
+                .forEach(caller -> caller.tell(decision, getSelf()));
+        if (decision instanceof Wire.Roster roster) {
+            start(roster, callers);
+        } else {
+            onRefusal((Wire.Refusal) decision);
+        }
     }
 
     private void onRoster(Wire.Roster roster) {
-        if (verdict == null) { start(roster, Map.of(getSender(), 0)); }
+        if (verdict == null) {
+            start(roster, Map.of(getSender(), 0));
+        }
     }
 
     private void onRefusal(Wire.Refusal refusal) {
@@ -128,7 +172,9 @@ final class Gateway extends AbstractActorWithTimers {
     }
 
     private void onMember(Member member) {
-        if (!member.status().equals(MemberStatus.down()) && !member.status().equals(MemberStatus.removed())) { return; }
+        if (!member.status().equals(MemberStatus.down()) && !member.status().equals(MemberStatus.removed())) {
+            return;
+        }
         Integer node = partners.get(member.address());
         if (member.address().equals(cluster.selfAddress())) {
             peers.isolated();

@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 public final class ReliableLink {
     /** Half of Artery's frame. */
     static final int PACKET_BYTES = 128 << 10;
+
     private static final int WINDOW = 64;
     private static final int PATIENCE_TICKS = 3;
 
@@ -47,7 +48,9 @@ public final class ReliableLink {
         }
         if (!packet.parts().isEmpty()) {
             owed++;
-            if (packet.number() >= received) { early.put(packet.number(), packet); }
+            if (packet.number() >= received) {
+                early.put(packet.number(), packet);
+            }
         }
         List<byte[]> messages = new ArrayList<>();
         for (Wire.Packet next = early.remove(received); next != null; next = early.remove(++received)) {
@@ -60,7 +63,9 @@ public final class ReliableLink {
             }
         }
         transmit();
-        if (owed >= WINDOW / 4) { acknowledge(); }
+        if (owed >= WINDOW / 4) {
+            acknowledge();
+        }
         return messages;
     }
 
@@ -73,16 +78,22 @@ public final class ReliableLink {
         acknowledge();
         silentTicks = unacknowledged.isEmpty() ? 0 : silentTicks + 1;
         int rounds = silentTicks / PATIENCE_TICKS;
-        if (silentTicks % PATIENCE_TICKS == 0 && rounds > 0 && (Integer.bitCount(rounds) == 1 || rounds % 8 == 0)) { unacknowledged.forEach(transport); }
+        if (silentTicks % PATIENCE_TICKS == 0 && rounds > 0 && (Integer.bitCount(rounds) == 1 || rounds % 8 == 0)) {
+            unacknowledged.forEach(transport);
+        }
         return silentTicks;
     }
 
     synchronized void acknowledge() {
-        if (owed > 0) { transport.accept(new Wire.Packet(sent, received, List.of(), false)); }
+        if (owed > 0) {
+            transport.accept(new Wire.Packet(sent, received, List.of(), false));
+        }
         owed = 0;
     }
 
-    public synchronized boolean drained() { return unacknowledged.isEmpty(); }
+    public synchronized boolean drained() {
+        return unacknowledged.isEmpty();
+    }
 
     private void transmit() {
         while (!waiting.isEmpty() && unacknowledged.size() < WINDOW) {
@@ -91,7 +102,9 @@ public final class ReliableLink {
             for (int room = PACKET_BYTES; room > 0 && !waiting.isEmpty(); ) {
                 byte[] part = new byte[Math.min(room, waiting.element().remaining())];
                 cut = waiting.element().get(part).hasRemaining();
-                if (!cut) { waiting.remove(); }
+                if (!cut) {
+                    waiting.remove();
+                }
                 parts.add(part);
                 room -= part.length + 8;
             }

@@ -14,7 +14,8 @@ public sealed interface Wire {
      * @param ranks how many it hosts, or -1 for a share of those that no other node takes
      * @param jobRanks how many the job has, or 0 if this node does not know
      */
-    record Hello(int protocol, int node, int nodes, int ranks, int jobRanks, int aggregators, String host, int dataPort) implements Wire {}
+    record Hello(int protocol, int node, int nodes, int ranks, int jobRanks, int aggregators, String host, int dataPort)
+            implements Wire {}
 
     /** All nodes are there. */
     record Roster(List<Topology.Host> hosts, List<Hello> nodes, byte[] token) implements Wire {}
@@ -28,5 +29,5 @@ public sealed interface Wire {
      * @param acknowledged how many packets the sender has received
      * @param cut whether the last message goes on in the next packet
      */
-    record Packet( long number, long acknowledged, List<byte[]> parts, boolean cut) implements Wire {}
+    record Packet(long number, long acknowledged, List<byte[]> parts, boolean cut) implements Wire {}
 }

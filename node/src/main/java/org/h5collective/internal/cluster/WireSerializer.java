@@ -9,13 +9,18 @@ import org.h5collective.internal.channel.Cbor;
 
 /** Akka's serializer for {@link Wire}. */
 public final class WireSerializer extends akka.serialization.SerializerWithStringManifest {
-    private static final Map<String, Class<?>> TYPES = Arrays.stream(Wire.class.getPermittedSubclasses()).collect(Collectors.toMap(Class::getSimpleName, type -> type));
+    private static final Map<String, Class<?>> TYPES = Arrays.stream(Wire.class.getPermittedSubclasses())
+            .collect(Collectors.toMap(Class::getSimpleName, type -> type));
 
     @Override
-    public int identifier() { return 0x48354331; }
+    public int identifier() {
+        return 0x48354331;
+    }
 
     @Override
-    public String manifest(Object message) { return message.getClass().getSimpleName(); }
+    public String manifest(Object message) {
+        return message.getClass().getSimpleName();
+    }
 
     @Override
     public byte[] toBinary(Object message) {

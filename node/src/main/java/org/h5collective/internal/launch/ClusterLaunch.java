@@ -37,7 +37,8 @@ final class ClusterLaunch {
             return engine;
         } catch (IOException | RuntimeException e) {
             closers.forEach(Runnable::run);
-            throw new H5Exception(e instanceof ConfigException ? "settings: " + e.getMessage() : H5Exception.describe(e), e);
+            throw new H5Exception(
+                    e instanceof ConfigException ? "settings: " + e.getMessage() : H5Exception.describe(e), e);
         }
     }
 
@@ -48,15 +49,24 @@ final class ClusterLaunch {
         Security security = Security.of(own);
         int nodes = (int) Settings.within("cluster.nodes", cluster.getLong("nodes"), 1, 100_000);
         int node = (int) Settings.within("cluster.node", cluster.getLong("node"), 0, nodes - 1L);
-        int ranks = cluster.getString("ranks").equals("share") ? -1 : (int) Settings.within("cluster.ranks", cluster.getLong("ranks"), 0, Engine.MAX_RANKS);
+        int ranks = cluster.getString("ranks").equals("share")
+                ? -1
+                : (int) Settings.within("cluster.ranks", cluster.getLong("ranks"), 0, Engine.MAX_RANKS);
         String host = cluster.getString("host");
         InetSocketAddress address = security.bind(host, cluster.getInt("port"));
         boolean bootstrap = cluster.getBoolean("bootstrap");
-        InetSocketAddress managed = own.getString("management.port").equals("off") ? null : security.bind(own.getString("management.host"), own.getInt("management.port"));
-        if (bootstrap && managed == null) { throw new H5Exception("Cluster Bootstrap needs h5collective.management.port"); }
-        if (!bootstrap && node > 0 && cluster.getStringList("seeds").isEmpty()) { throw new H5Exception("node " + node + " needs the address of node 0 (--seed, h5collective.cluster.seeds)"); }
+        InetSocketAddress managed = own.getString("management.port").equals("off")
+                ? null
+                : security.bind(own.getString("management.host"), own.getInt("management.port"));
+        if (bootstrap && managed == null) {
+            throw new H5Exception("Cluster Bootstrap needs h5collective.management.port");
+        }
+        if (!bootstrap && node > 0 && cluster.getStringList("seeds").isEmpty()) {
+            throw new H5Exception("node " + node + " needs the address of node 0 (--seed, h5collective.cluster.seeds)");
+        }
 
-        DataChannel channel = new DataChannel(security.bind(host, cluster.getInt("data-port")), security.tls(), Threads.named("data"));
+        DataChannel channel = new DataChannel(
+                security.bind(host, cluster.getInt("data-port")), security.tls(), Threads.named("data"));
         closers.push(channel::close);
         ActorSystem<?> system = system(config, address, managed, security, node);
         closers.push(() -> Launch.stop(system));
@@ -64,19 +74,47 @@ final class ClusterLaunch {
         if (bootstrap) {
             ClusterBootstrap.get(system).start();
         } else if (cluster.getStringList("seeds").isEmpty()) {
-            akka.cluster.Cluster.get(system).join(akka.cluster.Cluster.get(system).selfAddress());
+            akka.cluster.Cluster.get(system)
+                    .join(akka.cluster.Cluster.get(system).selfAddress());
         }
-        ClusterPeers peers = new ClusterPeers(system, new Wire.Hello(Wire.PROTOCOL, node, nodes, ranks, cluster.getInt("job-ranks"), settings.aggregators(), host, channel.port()), channel, cluster.getDuration("join-timeout"));
+        ClusterPeers peers = new ClusterPeers(
+                system,
+                new Wire.Hello(
+                        Wire.PROTOCOL,
+                        node,
+                        nodes,
+                        ranks,
+                        cluster.getInt("job-ranks"),
+                        settings.aggregators(),
+                        host,
+                        channel.port()),
+                channel,
+                cluster.getDuration("join-timeout"));
         closers.push(peers::close);
-        Engine engine = new Engine(system, settings, peers.await(), node, new ConfinedDisk(new LocalDisk(settings.directIo()), Path.of(cluster.getString("folder"))), peers);
-        if (endpoints != null) { endpoints.show(engine); }
+        Engine engine = new Engine(
+                system,
+                settings,
+                peers.await(),
+                node,
+                new ConfinedDisk(new LocalDisk(settings.directIo()), Path.of(cluster.getString("folder"))),
+                peers);
+        if (endpoints != null) {
+            endpoints.show(engine);
+        }
         return engine;
     }
 
-    private static ActorSystem<?> system(Config config, InetSocketAddress address, @Nullable InetSocketAddress managed, Security security, int node) {
+    private static ActorSystem<?> system(
+            Config config,
+            InetSocketAddress address,
+            @Nullable InetSocketAddress managed,
+            Security security,
+            int node) {
         Config cluster = config.getConfig("h5collective.cluster");
         String job = cluster.getString("job");
-        if (!job.matches("[\\w-]*")) { throw new H5Exception("a job's name has only letters, digits, - and _, unlike \"" + job + "\""); }
+        if (!job.matches("[\\w-]*")) {
+            throw new H5Exception("a job's name has only letters, digits, - and _, unlike \"" + job + "\"");
+        }
         String name = job.isEmpty() ? "h5collective" : "h5collective-" + job;
         Map<String, Object> values = new HashMap<>();
         security.akka().forEach((key, value) -> values.put("akka.remote.artery." + key, value));
@@ -84,25 +122,44 @@ final class ClusterLaunch {
         values.put("akka.remote.artery.canonical.hostname", literal(address));
         values.put("akka.remote.artery.canonical.port", address.getPort());
         values.put("akka.cluster.roles", node == 0 ? List.of("coordinator") : List.of());
-        values.put("akka.cluster.seed-nodes", cluster.getStringList("seeds").stream().map(seed -> seed(name, seed)).toList());
+        values.put(
+                "akka.cluster.seed-nodes",
+                cluster.getStringList("seeds").stream()
+                        .map(seed -> seed(name, seed))
+                        .toList());
         if (managed != null) {
-            values.put("akka.management.http.hostname", literal(managed.getAddress().isAnyLocalAddress() ? address : managed));
+            values.put(
+                    "akka.management.http.hostname",
+                    literal(managed.getAddress().isAnyLocalAddress() ? address : managed));
             values.put("akka.management.http.port", managed.getPort());
-            values.put("akka.management.cluster.bootstrap.contact-point-discovery.required-contact-point-nr", cluster.getInt("nodes"));
+            values.put(
+                    "akka.management.cluster.bootstrap.contact-point-discovery.required-contact-point-nr",
+                    cluster.getInt("nodes"));
         }
-        if (!cluster.getBoolean("bootstrap")) { values.put("akka.management.http.routes.cluster-bootstrap", ""); }
+        if (!cluster.getBoolean("bootstrap")) {
+            values.put("akka.management.http.routes.cluster-bootstrap", "");
+        }
         try {
-            return Launch.system(name, config, ConfigFactory.parseMap(values).withFallback(cluster.getConfig("system")));
+            return Launch.system(
+                    name, config, ConfigFactory.parseMap(values).withFallback(cluster.getConfig("system")));
         } catch (akka.remote.RemoteTransportException e) {
-            throw new H5Exception("cannot listen on " + address.getHostString() + ":" + address.getPort() + "; the port is in use, or the address is not this host's", e);
+            throw new H5Exception(
+                    "cannot listen on " + address.getHostString() + ":" + address.getPort()
+                            + "; the port is in use, or the address is not this host's",
+                    e);
         }
     }
 
     private static String seed(String system, String seed) {
         int colon = seed.lastIndexOf(':');
-        if (!seed.substring(colon + 1).matches("\\d{1,5}") || colon < 1) { throw new H5Exception("a seed is HOST:PORT, not \"" + seed + "\""); }
-        InetSocketAddress address = new InetSocketAddress(seed.substring(0, colon), Integer.parseInt(seed.substring(colon + 1)));
-        if (address.isUnresolved()) { throw new H5Exception("the host name of the seed " + seed + " is unknown"); }
+        if (!seed.substring(colon + 1).matches("\\d{1,5}") || colon < 1) {
+            throw new H5Exception("a seed is HOST:PORT, not \"" + seed + "\"");
+        }
+        InetSocketAddress address =
+                new InetSocketAddress(seed.substring(0, colon), Integer.parseInt(seed.substring(colon + 1)));
+        if (address.isUnresolved()) {
+            throw new H5Exception("the host name of the seed " + seed + " is unknown");
+        }
         return "akka://" + system + "@" + literal(address) + ":" + address.getPort();
     }
 

@@ -23,7 +23,9 @@ record Security(@Nullable SSLContext tls, boolean trusted, Map<String, Object> a
     static Security of(Config config) {
         boolean trusted = config.getBoolean("trusted-network");
         String keys = config.getString("tls.key-store");
-        if (keys.isEmpty()) { return new Security(null, trusted, Map.of()); }
+        if (keys.isEmpty()) {
+            return new Security(null, trusted, Map.of());
+        }
         String trust = config.getString("tls.trust-store").isEmpty() ? keys : config.getString("tls.trust-store");
         String password = config.getString("tls.password");
         try {
@@ -33,8 +35,24 @@ record Security(@Nullable SSLContext tls, boolean trusted, Map<String, Object> a
             others.init(KeyStore.getInstance(new File(trust), password.toCharArray()));
             SSLContext tls = SSLContext.getInstance("TLSv1.3");
             tls.init(own.getKeyManagers(), others.getTrustManagers(), null);
-            return new Security(tls, trusted, Map.of("transport", "tls-tcp", "ssl.config-ssl-engine",
-                    Map.of("key-store", keys, "trust-store", trust, "key-store-password", password, "key-password", password, "trust-store-password", password)));
+            return new Security(
+                    tls,
+                    trusted,
+                    Map.of(
+                            "transport",
+                            "tls-tcp",
+                            "ssl.config-ssl-engine",
+                            Map.of(
+                                    "key-store",
+                                    keys,
+                                    "trust-store",
+                                    trust,
+                                    "key-store-password",
+                                    password,
+                                    "key-password",
+                                    password,
+                                    "trust-store-password",
+                                    password)));
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
             throw new H5Exception("cannot use the key store " + keys + ": " + e.getMessage(), e);
         }
@@ -43,9 +61,13 @@ record Security(@Nullable SSLContext tls, boolean trusted, Map<String, Object> a
     /** The address to bind, if it is safe to. */
     InetSocketAddress bind(String host, int port) {
         InetSocketAddress address = new InetSocketAddress(host, (int) Settings.within("port", port, 0, 65_535));
-        if (address.isUnresolved()) { throw new H5Exception("the host name " + host + " is unknown"); }
+        if (address.isUnresolved()) {
+            throw new H5Exception("the host name " + host + " is unknown");
+        }
         if (!address.getAddress().isLoopbackAddress() && tls == null && !trusted) {
-            throw new H5Exception("listening on " + host + " needs mutual TLS (--tls, h5collective.tls.key-store), unless the network is trusted (--trusted-network, h5collective.trusted-network)");
+            throw new H5Exception(
+                    "listening on " + host
+                            + " needs mutual TLS (--tls, h5collective.tls.key-store), unless the network is trusted (--trusted-network, h5collective.trusted-network)");
         }
         return address;
     }

@@ -42,7 +42,13 @@ import org.jspecify.annotations.Nullable;
 /** A node's HTTP server. Under TLS, all but the health probes need a client certificate. */
 public final class Endpoints {
     private static final Set<String> PROBES = Set.of("/alive", "/ready");
-    private static final Map<String, ContentType> PAGES = Map.of("/", ContentTypes.TEXT_HTML_UTF8, "/page.js", ContentTypes.parse("text/javascript; charset=UTF-8"), "/page.css", ContentTypes.parse("text/css; charset=UTF-8"));
+    private static final Map<String, ContentType> PAGES = Map.of(
+            "/",
+            ContentTypes.TEXT_HTML_UTF8,
+            "/page.js",
+            ContentTypes.parse("text/javascript; charset=UTF-8"),
+            "/page.css",
+            ContentTypes.parse("text/css; charset=UTF-8"));
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private record Shown(Engine engine, Metrics metrics) {}
@@ -60,17 +66,31 @@ public final class Endpoints {
         this.traffic = traffic;
         ServerBuilder plain = Http.get(system).newServerAt(address.getAddress().getHostAddress(), address.getPort());
         HttpsConnectionContext https = tls == null ? null : ConnectionContext.httpsServer(() -> engine(tls, false));
-        if (tls != null) { Http.get(system).setDefaultClientHttpsContext(ConnectionContext.httpsClient((host, port) -> engine(tls, true))); }
-        Route akka = AkkaManagement.get(system).getRoutes(settings -> https == null ? settings.withReadOnly(true) : settings.withReadOnly(true).withHttpsConnectionContext(https));
+        if (tls != null) {
+            Http.get(system)
+                    .setDefaultClientHttpsContext(ConnectionContext.httpsClient((host, port) -> engine(tls, true)));
+        }
+        Route akka = AkkaManagement.get(system)
+                .getRoutes(settings -> https == null
+                        ? settings.withReadOnly(true)
+                        : settings.withReadOnly(true).withHttpsConnectionContext(https));
         Route all = Directives.extractRequest(request -> {
             CompletionStage<HttpResponse> own = answer(request);
             return own == null ? akka : Directives.completeWithFuture(own);
         });
         try {
-            int port = (https == null ? plain : plain.enableHttps(https)).bind(all).toCompletableFuture().join().localAddress().getPort();
+            int port = (https == null ? plain : plain.enableHttps(https))
+                    .bind(all)
+                    .toCompletableFuture()
+                    .join()
+                    .localAddress()
+                    .getPort();
             this.uri = new URI(secured ? "https" : "http", null, address.getHostString(), port, "/", null, null);
         } catch (CompletionException | java.net.URISyntaxException e) {
-            throw new H5Exception("cannot serve the endpoints on " + address.getHostString() + ":" + address.getPort() + "; the port is in use, or the address is not this host's", e);
+            throw new H5Exception(
+                    "cannot serve the endpoints on " + address.getHostString() + ":" + address.getPort()
+                            + "; the port is in use, or the address is not this host's",
+                    e);
         }
     }
 
@@ -82,25 +102,60 @@ public final class Endpoints {
     /** Null for a request that Akka Management may answer. */
     private @Nullable CompletionStage<HttpResponse> answer(HttpRequest request) {
         String path = request.getUri().path();
-        if (!request.method().equals(HttpMethods.GET)) { return text(StatusCodes.METHOD_NOT_ALLOWED, "the endpoints are read-only"); }
-        if (PROBES.contains(path)) { return null; }
-        if (secured && !certified(request)) { return text(StatusCodes.FORBIDDEN, "a client certificate is needed"); }
+        if (!request.method().equals(HttpMethods.GET)) {
+            return text(StatusCodes.METHOD_NOT_ALLOWED, "the endpoints are read-only");
+        }
+        if (PROBES.contains(path)) {
+            return null;
+        }
+        if (secured && !certified(request)) {
+            return text(StatusCodes.FORBIDDEN, "a client certificate is needed");
+        }
         // Otherwise any web page could read these endpoints by pointing its own name at loopback.
-        if (loopback && !secured && !request.getUri().host().address().matches("localhost|127\\.[\\d.]+|\\[?[0:]+1]?")) { return text(StatusCodes.FORBIDDEN, "ask for localhost"); }
+        if (loopback
+                && !secured
+                && !request.getUri().host().address().matches("localhost|127\\.[\\d.]+|\\[?[0:]+1]?")) {
+            return text(StatusCodes.FORBIDDEN, "ask for localhost");
+        }
         ContentType page = PAGES.get(path);
-        if (page != null) { return CompletableFuture.completedFuture(response(page, resource(path.equals("/") ? "page.html" : path.substring(1)))); }
-        if (path.startsWith("/cluster/members") || path.startsWith("/bootstrap/")) { return null; }
-if (!path.equals("/files") && !path.equals("/metrics")) { return text(StatusCodes.NOT_FOUND, "try /, /files, /metrics, /cluster/members, /alive or /ready"); }
+        if (page != null) {
+            return CompletableFuture.completedFuture(
+                    response(page, resource(path.equals("/") ? "page.html" : path.substring(1))));
+        }
+        if (path.startsWith("/cluster/members") || path.startsWith("/bootstrap/")) {
+            return null;
+        }
+        if (!path.equals("/files") && !path.equals("/metrics")) {
+            return text(StatusCodes.NOT_FOUND, "try /, /files, /metrics, /cluster/members, /alive or /ready");
+        }
         Shown now = shown;
-        if (now == null) { return text(StatusCodes.SERVICE_UNAVAILABLE, "waiting for the other nodes"); }
-        if (path.equals("/metrics")) { return text(StatusCodes.OK, now.metrics.scrape()); }
-        return now.engine.monitor().status().thenApplyAsync(status -> response(ContentTypes.APPLICATION_JSON, JSON.<com.fasterxml.jackson.databind.node.ObjectNode>valueToTree(status)
-                .put("node", now.engine.node()).put("nodes", now.engine.topology().nodes()).put("ranks", now.engine.topology().ranks()).toPrettyString().getBytes(UTF_8)));
+        if (now == null) {
+            return text(StatusCodes.SERVICE_UNAVAILABLE, "waiting for the other nodes");
+        }
+        if (path.equals("/metrics")) {
+            return text(StatusCodes.OK, now.metrics.scrape());
+        }
+        return now.engine
+                .monitor()
+                .status()
+                .thenApplyAsync(status -> response(
+                        ContentTypes.APPLICATION_JSON,
+                        JSON.<com.fasterxml.jackson.databind.node.ObjectNode>valueToTree(status)
+                                .put("node", now.engine.node())
+                                .put("nodes", now.engine.topology().nodes())
+                                .put("ranks", now.engine.topology().ranks())
+                                .toPrettyString()
+                                .getBytes(UTF_8)));
     }
 
     private static boolean certified(HttpRequest request) {
         try {
-            return request.getAttribute(AttributeKeys.sslSession).orElseThrow().getSession().getPeerCertificates().length > 0;
+            return request.getAttribute(AttributeKeys.sslSession)
+                            .orElseThrow()
+                            .getSession()
+                            .getPeerCertificates()
+                            .length
+                    > 0;
         } catch (SSLPeerUnverifiedException e) {
             return false;
         }
@@ -114,11 +169,15 @@ if (!path.equals("/files") && !path.equals("/metrics")) { return text(StatusCode
     }
 
     private static CompletionStage<HttpResponse> text(StatusCode status, String text) {
-        return CompletableFuture.completedFuture(response(ContentTypes.TEXT_PLAIN_UTF8, text.getBytes(UTF_8)).withStatus(status));
+        return CompletableFuture.completedFuture(
+                response(ContentTypes.TEXT_PLAIN_UTF8, text.getBytes(UTF_8)).withStatus(status));
     }
 
     private static HttpResponse response(ContentType type, byte[] body) {
-        return HttpResponse.create().withEntity(type, body).addHeader(RawHeader.create("Content-Security-Policy", "default-src 'self'")).addHeader(RawHeader.create("X-Content-Type-Options", "nosniff"));
+        return HttpResponse.create()
+                .withEntity(type, body)
+                .addHeader(RawHeader.create("Content-Security-Policy", "default-src 'self'"))
+                .addHeader(RawHeader.create("X-Content-Type-Options", "nosniff"));
     }
 
     private static byte[] resource(String name) {

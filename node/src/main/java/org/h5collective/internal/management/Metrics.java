@@ -21,20 +21,61 @@ final class Metrics {
         count("collectives", "Collectives and independent calls", monitor::collectives);
         count("commits", "Commits", monitor::commits);
         count("network.bytes", "Bytes through this node's data channel", traffic::getAsLong);
-        count("exchanged.bytes", "Values moved between ranks and aggregators", () -> monitor.written().bytes(), "direction", "write");
-        count("exchanged.bytes", "Values moved between ranks and aggregators", () -> monitor.read().bytes(), "direction", "read");
-        count("written.bytes", "Bytes written to files, after filters", () -> monitor.written().storedBytes());
-        Map<String, ToLongFunction<Report>> phases = Map.of("wait", Report::waitNanos, "plan", Report::planNanos, "move", Report::moveNanos,
-                "exchange", Report::exchangeNanos, "filter", Report::filterNanos, "io", Report::ioNanos);
-        phases.forEach((phase, nanos) -> count("phase.seconds", "Time in each phase", () -> nanos.applyAsLong(monitor.written().plus(monitor.read())) / 1e9, "phase", phase));
+        count(
+                "exchanged.bytes",
+                "Values moved between ranks and aggregators",
+                () -> monitor.written().bytes(),
+                "direction",
+                "write");
+        count(
+                "exchanged.bytes",
+                "Values moved between ranks and aggregators",
+                () -> monitor.read().bytes(),
+                "direction",
+                "read");
+        count(
+                "written.bytes",
+                "Bytes written to files, after filters",
+                () -> monitor.written().storedBytes());
+        Map<String, ToLongFunction<Report>> phases = Map.of(
+                "wait",
+                Report::waitNanos,
+                "plan",
+                Report::planNanos,
+                "move",
+                Report::moveNanos,
+                "exchange",
+                Report::exchangeNanos,
+                "filter",
+                Report::filterNanos,
+                "io",
+                Report::ioNanos);
+        phases.forEach((phase, nanos) -> count(
+                "phase.seconds",
+                "Time in each phase",
+                () -> nanos.applyAsLong(monitor.written().plus(monitor.read())) / 1e9,
+                "phase",
+                phase));
         count("phase.seconds", "Time in each phase", () -> monitor.commitNanos() / 1e9, "phase", "commit");
-        Gauge.builder("h5collective.compression.ratio", () -> (double) monitor.written().bytes() / Math.max(1, monitor.written().storedBytes())).description("Values written over bytes stored").register(registry);
-        Gauge.builder("h5collective.buffer.bytes", engine::bufferBytes).description("Exchange buffers in use on this node").register(registry);
+        Gauge.builder(
+                        "h5collective.compression.ratio",
+                        () -> (double) monitor.written().bytes()
+                                / Math.max(1, monitor.written().storedBytes()))
+                .description("Values written over bytes stored")
+                .register(registry);
+        Gauge.builder("h5collective.buffer.bytes", engine::bufferBytes)
+                .description("Exchange buffers in use on this node")
+                .register(registry);
     }
 
-    String scrape() { return registry.scrape(); }
+    String scrape() {
+        return registry.scrape();
+    }
 
     private void count(String name, String description, java.util.function.DoubleSupplier value, String... tags) {
-        FunctionCounter.builder("h5collective." + name, monitor, unused -> value.getAsDouble()).description(description).tags(tags).register(registry);
+        FunctionCounter.builder("h5collective." + name, monitor, unused -> value.getAsDouble())
+                .description(description)
+                .tags(tags)
+                .register(registry);
     }
 }

@@ -19,7 +19,11 @@ import org.h5collective.internal.protocol.ToWorker;
 import org.jspecify.annotations.Nullable;
 
 /** The actors of one node, under one parent. If any of them stops before its time, so do all. */
-record Actors(ActorRef<Actors.Stop> parent, @Nullable ActorRef<ToCoordinator> coordinator, List<ActorRef<ToWorker>> workers, List<ActorRef<ToAggregator>> aggregators) {
+record Actors(
+        ActorRef<Actors.Stop> parent,
+        @Nullable ActorRef<ToCoordinator> coordinator,
+        List<ActorRef<ToWorker>> workers,
+        List<ActorRef<ToAggregator>> aggregators) {
     private static final AtomicLong JOBS = new AtomicLong();
     private static final Props LIGHT = DispatcherSelector.fromConfig("h5collective.dispatchers.control");
     private static final Props PINNED = DispatcherSelector.fromConfig("h5collective.dispatchers.aggregator");
@@ -28,30 +32,57 @@ record Actors(ActorRef<Actors.Stop> parent, @Nullable ActorRef<ToCoordinator> co
     record Stop(@Nullable String crashed) {}
 
     /** @param crashed takes the reason when an actor stops */
-    static Actors spawn(ActorSystem<?> system, @Nullable Behavior<ToCoordinator> coordinator, int firstRank, List<Behavior<ToWorker>> workers, int firstAggregator, List<Behavior<ToAggregator>> aggregators,
-            Consumer<String> crashed, Runnable stopped) {
+    static Actors spawn(
+            ActorSystem<?> system,
+            @Nullable Behavior<ToCoordinator> coordinator,
+            int firstRank,
+            List<Behavior<ToWorker>> workers,
+            int firstAggregator,
+            List<Behavior<ToAggregator>> aggregators,
+            Consumer<String> crashed,
+            Runnable stopped) {
         CompletableFuture<Actors> started = new CompletableFuture<>();
-        system.systemActorOf(Behaviors.<Stop>setup(context -> {
-            try {
-                started.complete(new Actors(context.getSelf(), coordinator == null ? null : child(context, coordinator, "coordinator", LIGHT),
-                        IntStream.range(0, workers.size()).mapToObj(i -> child(context, workers.get(i), "worker-" + (firstRank + i), LIGHT)).toList(),
-                        IntStream.range(0, aggregators.size()).mapToObj(i -> child(context, aggregators.get(i), "aggregator-" + (firstAggregator + i), PINNED)).toList()));
-            } catch (RuntimeException e) {
-                started.completeExceptionally(e);
-            }
-            return Behaviors.receive(Stop.class).onAnyMessage(stop -> {
-                if (stop.crashed != null) { crashed.accept("its " + stop.crashed + " has crashed"); }
-                return Behaviors.stopped();
-            }).onSignal(PostStop.class, signal -> {
-                crashed.accept("it has been stopped");
-                stopped.run();
-                return Behaviors.same();
-            }).build();
-        }), "h5collective-" + JOBS.incrementAndGet(), Props.empty());
+        system.systemActorOf(
+                Behaviors.<Stop>setup(context -> {
+                    try {
+                        started.complete(new Actors(
+                                context.getSelf(),
+                                coordinator == null ? null : child(context, coordinator, "coordinator", LIGHT),
+                                IntStream.range(0, workers.size())
+                                        .mapToObj(
+                                                i -> child(context, workers.get(i), "worker-" + (firstRank + i), LIGHT))
+                                        .toList(),
+                                IntStream.range(0, aggregators.size())
+                                        .mapToObj(i -> child(
+                                                context,
+                                                aggregators.get(i),
+                                                "aggregator-" + (firstAggregator + i),
+                                                PINNED))
+                                        .toList()));
+                    } catch (RuntimeException e) {
+                        started.completeExceptionally(e);
+                    }
+                    return Behaviors.receive(Stop.class)
+                            .onAnyMessage(stop -> {
+                                if (stop.crashed != null) {
+                                    crashed.accept("its " + stop.crashed + " has crashed");
+                                }
+                                return Behaviors.stopped();
+                            })
+                            .onSignal(PostStop.class, signal -> {
+                                crashed.accept("it has been stopped");
+                                stopped.run();
+                                return Behaviors.same();
+                            })
+                            .build();
+                }),
+                "h5collective-" + JOBS.incrementAndGet(),
+                Props.empty());
         return started.join();
     }
 
-    private static <T> ActorRef<T> child(ActorContext<Stop> context, Behavior<T> behavior, String name, Props dispatcher) {
+    private static <T> ActorRef<T> child(
+            ActorContext<Stop> context, Behavior<T> behavior, String name, Props dispatcher) {
         ActorRef<T> child = context.spawn(behavior, name, dispatcher);
         context.watchWith(child, new Stop(name));
         return child;

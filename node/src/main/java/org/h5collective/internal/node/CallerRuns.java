@@ -20,17 +20,23 @@ public final class CallerRuns extends ExecutorServiceConfigurator {
     /** The actors that wait for the one which this thread is running, so that the stack stays flat. */
     private static final ThreadLocal<Deque<Runnable>> WAITING = ThreadLocal.withInitial(ArrayDeque::new);
 
-    public CallerRuns(Config config, DispatcherPrerequisites prerequisites) { super(config, prerequisites); }
+    public CallerRuns(Config config, DispatcherPrerequisites prerequisites) {
+        super(config, prerequisites);
+    }
 
     @Override
-    public ExecutorServiceFactory createExecutorServiceFactory(String id, ThreadFactory threads) { return Service::new; }
+    public ExecutorServiceFactory createExecutorServiceFactory(String id, ThreadFactory threads) {
+        return Service::new;
+    }
 
     private static final class Service extends AbstractExecutorService {
         @Override
         public void execute(Runnable task) {
             Deque<Runnable> waiting = WAITING.get();
             waiting.add(task);
-            if (waiting.size() > 1) { return; }
+            if (waiting.size() > 1) {
+                return;
+            }
             // An interrupt is meant for the sender's own code, not for the actors that borrow its thread.
             boolean interrupted = Thread.interrupted();
             for (; !waiting.isEmpty(); waiting.remove()) {
@@ -38,25 +44,37 @@ public final class CallerRuns extends ExecutorServiceConfigurator {
                     waiting.element().run();
                 } catch (Throwable e) {
                     interrupted |= e instanceof InterruptedException;
-                    if (!(e instanceof InterruptedException)) { LoggerFactory.getLogger(CallerRuns.class).error("an actor failed", e); }
+                    if (!(e instanceof InterruptedException)) {
+                        LoggerFactory.getLogger(CallerRuns.class).error("an actor failed", e);
+                    }
                 }
             }
-            if (interrupted) { Thread.currentThread().interrupt(); }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
 
         @Override
         public void shutdown() {}
 
         @Override
-        public List<Runnable> shutdownNow() { return List.of(); }
+        public List<Runnable> shutdownNow() {
+            return List.of();
+        }
 
         @Override
-        public boolean isShutdown() { return false; }
+        public boolean isShutdown() {
+            return false;
+        }
 
         @Override
-        public boolean isTerminated() { return false; }
+        public boolean isTerminated() {
+            return false;
+        }
 
         @Override
-        public boolean awaitTermination(long timeout, TimeUnit unit) { return true; }
+        public boolean awaitTermination(long timeout, TimeUnit unit) {
+            return true;
+        }
     }
 }

@@ -46,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements Post, AutoCloseable {
     /** Each is a thread. */
     public static final int MAX_RANKS = 16_384;
+
     private static final long STOP_SECONDS = 30;
 
     private final Topology topology;
@@ -54,7 +55,8 @@ public final class Engine implements Post, AutoCloseable {
     private final Monitor monitor = new Monitor();
     private final BufferPool buffers;
     private final ExecutorService blocking = Executors.newCachedThreadPool(Threads.named("io"));
-    private final ExecutorService analysts = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), Threads.named("analyst"));
+    private final ExecutorService analysts =
+            Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), Threads.named("analyst"));
     private final NodeFiles files;
     private final List<Calls> calls;
     private final List<Analysis> analyses;
@@ -77,77 +79,139 @@ public final class Engine implements Post, AutoCloseable {
         this.peers = peers;
         this.buffers = new BufferPool(settings.bufferBytes());
         this.files = new NodeFiles(node, disk, this, blocking);
-        this.calls = IntStream.range(0, host.ranks()).mapToObj(i -> new Calls(topology.firstRank(node) + i, offers)).toList();
+        this.calls = IntStream.range(0, host.ranks())
+                .mapToObj(i -> new Calls(topology.firstRank(node) + i, offers))
+                .toList();
         this.analyses = Stream.generate(Analysis::new).limit(host.ranks()).toList();
         Exchange exchange = peers.exchange(offers);
-        this.actors = Actors.spawn(system, node == 0 ? Coordinator.create(new Services(topology, settings, this, disk, files, blocking, monitor)) : null,
-                topology.firstRank(node), IntStream.range(0, host.ranks()).mapToObj(i -> Worker.create(topology.firstRank(node) + i, calls.get(i), this, analysts)).toList(),
-                topology.firstAggregator(node), IntStream.range(0, host.aggregators()).mapToObj(i -> Aggregator.create(topology.firstAggregator(node) + i, this, files, exchange, buffers)).toList(),
-                reason -> fail(topology.describe(node) + " has failed: " + reason), () -> stopped.complete(true));
+        this.actors = Actors.spawn(
+                system,
+                node == 0
+                        ? Coordinator.create(new Services(topology, settings, this, disk, files, blocking, monitor))
+                        : null,
+                topology.firstRank(node),
+                IntStream.range(0, host.ranks())
+                        .mapToObj(i -> Worker.create(topology.firstRank(node) + i, calls.get(i), this, analysts))
+                        .toList(),
+                topology.firstAggregator(node),
+                IntStream.range(0, host.aggregators())
+                        .mapToObj(i ->
+                                Aggregator.create(topology.firstAggregator(node) + i, this, files, exchange, buffers))
+                        .toList(),
+                reason -> fail(topology.describe(node) + " has failed: " + reason),
+                () -> stopped.complete(true));
         peers.start(this);
     }
 
     public static int checkedRanks(int ranks) {
-    if (ranks > MAX_RANKS) { throw new H5Exception("a JVM hosts at most " + MAX_RANKS + " ranks, not " + ranks + "; use more nodes"); }
-    return ranks;
-}
+        if (ranks > MAX_RANKS) {
+            throw new H5Exception("a JVM hosts at most " + MAX_RANKS + " ranks, not " + ranks + "; use more nodes");
+        }
+        return ranks;
+    }
 
-public Topology topology() { return topology; }
+    public Topology topology() {
+        return topology;
+    }
 
-    public int node() { return node; }
+    public int node() {
+        return node;
+    }
 
-    public Monitor monitor() { return monitor; }
+    public Monitor monitor() {
+        return monitor;
+    }
 
-    public long bufferBytes() { return buffers.lentBytes(); }
+    public long bufferBytes() {
+        return buffers.lentBytes();
+    }
 
-    public Optional<URI> management() { return Optional.ofNullable(management); }
+    public Optional<URI> management() {
+        return Optional.ofNullable(management);
+    }
 
-    public void managedAt(URI address) { management = address; }
+    public void managedAt(URI address) {
+        management = address;
+    }
 
     /** Adds something to close after the engine, before all that was added earlier. */
-    public void onClose(Runnable closer) { closers.push(closer); }
-
-    
+    public void onClose(Runnable closer) {
+        closers.push(closer);
+    }
 
     public void run(RankCode code) {
-        if (!running.tryLock()) { throw new H5Exception("a job makes one run at a time"); }
+        if (!running.tryLock()) {
+            throw new H5Exception("a job makes one run at a time");
+        }
         int number = nextRun++;
         try {
-            run(number).perform(IntStream.range(0, calls.size()).mapToObj(i -> {
-                int rank = topology.firstRank(node) + i;
-                return new Line(rank, topology.ranks(), number, calls.get(i), message -> toWorker(rank, message), analyses.get(i), blocking);
-            }).toList(), code);
+            run(number)
+                    .perform(
+                            IntStream.range(0, calls.size())
+                                    .mapToObj(i -> {
+                                        int rank = topology.firstRank(node) + i;
+                                        return new Line(
+                                                rank,
+                                                topology.ranks(),
+                                                number,
+                                                calls.get(i),
+                                                message -> toWorker(rank, message),
+                                                analyses.get(i),
+                                                blocking);
+                                    })
+                                    .toList(),
+                            code);
         } finally {
-            synchronized (this) { runs.remove(number); }
+            synchronized (this) {
+                runs.remove(number);
+            }
             running.unlock();
         }
     }
 
     public void serve() {
-        if (!calls.isEmpty()) { throw new H5Exception("this node has ranks, so it must run their code"); }
+        if (!calls.isEmpty()) {
+            throw new H5Exception("this node has ranks, so it must run their code");
+        }
         Optional<String> failure = served.join();
-synchronized (this) {
-    if (failure.isEmpty()) { failure = runs.values().stream().flatMap(run -> run.failure().stream()).findFirst(); }
-}
-        if (failure.isPresent()) { throw new H5Exception(failure.get()); }
+        synchronized (this) {
+            if (failure.isEmpty()) {
+                failure = runs.values().stream()
+                        .flatMap(run -> run.failure().stream())
+                        .findFirst();
+            }
+        }
+        if (failure.isPresent()) {
+            throw new H5Exception(failure.get());
+        }
     }
 
     @Override
-    public void toCoordinator(ToCoordinator message) { route(0, 0, message); }
+    public void toCoordinator(ToCoordinator message) {
+        route(0, 0, message);
+    }
 
     @Override
-    public void toWorker(int rank, ToWorker message) { route(topology.nodeOfRank(rank), rank, message); }
+    public void toWorker(int rank, ToWorker message) {
+        route(topology.nodeOfRank(rank), rank, message);
+    }
 
     @Override
-    public void toAggregator(int aggregator, ToAggregator message) { route(topology.nodeOfAggregator(aggregator), aggregator, message); }
+    public void toAggregator(int aggregator, ToAggregator message) {
+        route(topology.nodeOfAggregator(aggregator), aggregator, message);
+    }
 
     @Override
-    public void toNode(int target, ToNode message) { route(target, 0, message); }
+    public void toNode(int target, ToNode message) {
+        route(target, 0, message);
+    }
 
     /** Hands a message to this node's rank or aggregator of that number, to its coordinator, or to the node itself. */
     public void deliver(int index, Message message) {
         Actors own = actors;
-        if (own == null) { return; }
+        if (own == null) {
+            return;
+        }
         if (message instanceof ToCoordinator about) {
             requireNonNull(own.coordinator()).tell(about);
         } else if (message instanceof ToWorker about) {
@@ -177,27 +241,37 @@ synchronized (this) {
             deserted = gone.stream().map(left -> topology.host(left).ranks()).sum() == topology.ranks();
         }
         String message = topology.describe(other) + " " + reason;
-        if (other == 0 ? orderly : node == 0 && deserted) { served.complete(orderly ? Optional.empty() : Optional.of(message)); }
-        if (other == 0) { fail(message); } else if (node == 0) { toCoordinator(new ToCoordinator.NodeLost(other, reason)); }
+        if (other == 0 ? orderly : node == 0 && deserted) {
+            served.complete(orderly ? Optional.empty() : Optional.of(message));
+        }
+        if (other == 0) {
+            fail(message);
+        } else if (node == 0) {
+            toCoordinator(new ToCoordinator.NodeLost(other, reason));
+        }
     }
 
     /** Ends this node's part in the job for good. */
     public void fail(String reason) {
         synchronized (this) {
-            if (broken != null) { return; }
+            if (broken != null) {
+                return;
+            }
             broken = reason;
             runs.values().forEach(run -> run.abort(reason));
         }
         files.detachAll();
         calls.forEach(call -> call.cut(reason));
         served.complete(Optional.of(reason));
-peers.leave();
+        peers.leave();
     }
 
     @Override
     public void close() {
         Actors own = actors;
-        if (own == null) { return; }
+        if (own == null) {
+            return;
+        }
         served.complete(Optional.empty());
         fail("the job is closed");
         own.parent().tell(new Actors.Stop(null));
@@ -211,12 +285,18 @@ peers.leave();
     }
 
     private void route(int target, int index, Message message) {
-        if (target == node) { deliver(index, message); } else { peers.send(target, index, message); }
+        if (target == node) {
+            deliver(index, message);
+        } else {
+            peers.send(target, index, message);
+        }
     }
 
     private synchronized Run run(int number) {
         Run run = runs.computeIfAbsent(number, unused -> new Run());
-        if (broken != null) { run.abort(broken); }
+        if (broken != null) {
+            run.abort(broken);
+        }
         return run;
     }
 }

@@ -9,10 +9,14 @@ public interface Peers {
     /** A job with no other node. */
     Peers NONE = new Peers() {
         @Override
-        public void send(int node, int index, Message message) { throw new IllegalStateException("there is no node " + node); }
+        public void send(int node, int index, Message message) {
+            throw new IllegalStateException("there is no node " + node);
+        }
 
         @Override
-        public Exchange exchange(Offers local) { return local; }
+        public Exchange exchange(Offers local) {
+            return local;
+        }
     };
 
     /** @param index the rank or aggregator that the message is for */
@@ -24,6 +28,6 @@ public interface Peers {
     /** Starts handing the engine its messages, and the news of lost nodes. */
     default void start(Engine engine) {}
 
-/** Tells the others that this node has dropped out. */
-default void leave() {}
+    /** Tells the others that this node has dropped out. */
+    default void leave() {}
 }

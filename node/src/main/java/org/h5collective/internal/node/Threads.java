@@ -21,7 +21,9 @@ public final class Threads {
 
     static void await(ExecutorService pool, long seconds) {
         try {
-            if (!pool.awaitTermination(seconds, TimeUnit.SECONDS)) { LoggerFactory.getLogger(Threads.class).warn("some I/O has not ended after {} s", seconds); }
+            if (!pool.awaitTermination(seconds, TimeUnit.SECONDS)) {
+                LoggerFactory.getLogger(Threads.class).warn("some I/O has not ended after {} s", seconds);
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

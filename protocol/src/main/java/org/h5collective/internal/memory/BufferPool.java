@@ -27,38 +27,50 @@ public final class BufferPool implements AutoCloseable {
     private long allocated;
     private boolean closed;
 
-    public BufferPool(long budget) { this.budget = budget; }
+    public BufferPool(long budget) {
+        this.budget = budget;
+    }
 
     /** Buffers on loan. Their contents are left over from earlier use. */
     public final class Loan implements AutoCloseable {
         private final List<Slab> slabs = new ArrayList<>();
 
-        public ByteBuffer buffer(int number) { return slabs.get(number).aligned.duplicate(); }
+        public ByteBuffer buffer(int number) {
+            return slabs.get(number).aligned.duplicate();
+        }
 
         @Override
-        public void close() { giveBack(slabs); }
+        public void close() {
+            giveBack(slabs);
+        }
     }
 
     /** Waits until buffers of at least these sizes fit the budget. */
     public synchronized Loan take(long... sizes) throws InterruptedException {
         long total = Arrays.stream(sizes).map(BufferPool::capacityFor).sum();
-        while (lent > 0 && lent + total > budget) { wait(); }
+        while (lent > 0 && lent + total > budget) {
+            wait();
+        }
         Loan loan = new Loan();
         try {
             for (long size : sizes) {
                 int capacity = capacityFor(size);
-                Slab slab = idle.computeIfAbsent(capacity, unused -> new ArrayDeque<>()).pollLast();
+                Slab slab = idle.computeIfAbsent(capacity, unused -> new ArrayDeque<>())
+                        .pollLast();
                 loan.slabs.add(slab != null ? slab : allocate(capacity));
                 lent += capacity;
             }
         } catch (OutOfMemoryError e) {
             loan.close();
-            throw new H5Exception("no memory for buffers of " + total + " bytes; use smaller chunks or a larger heap", e);
+            throw new H5Exception(
+                    "no memory for buffers of " + total + " bytes; use smaller chunks or a larger heap", e);
         }
         return loan;
     }
 
-    public synchronized long lentBytes() { return lent; }
+    public synchronized long lentBytes() {
+        return lent;
+    }
 
     @Override
     public synchronized void close() {

@@ -15,16 +15,22 @@ final class Converted implements Elements {
     Converted(Elements inner, Datatype type, Direction direction) {
         this.inner = inner;
         this.type = type;
-        this.conversion = direction == Direction.GATHER ? Conversion.between(inner.type(), type) : Conversion.between(type, inner.type());
+        this.conversion = direction == Direction.GATHER
+                ? Conversion.between(inner.type(), type)
+                : Conversion.between(type, inner.type());
         this.size = type.size();
         this.innerSize = inner.type().size();
     }
 
     @Override
-    public Datatype type() { return type; }
+    public Datatype type() {
+        return type;
+    }
 
     @Override
-    public long count() { return inner.count(); }
+    public long count() {
+        return inner.count();
+    }
 
     @Override
     public void move(Direction direction, long index, long length, Flat buffer, long at) {
@@ -36,9 +42,13 @@ final class Converted implements Elements {
         for (long done = 0; done < length; done += batch) {
             long run = Math.min(batch, length - done);
             Flat staged = Flat.allocate(inner.type(), run);
-            if (direction == Direction.GATHER) { inner.move(direction, index + done, run, staged, 0); }
+            if (direction == Direction.GATHER) {
+                inner.move(direction, index + done, run, staged, 0);
+            }
             convert(direction, staged, 0, run, buffer, at + done);
-            if (direction == Direction.SCATTER) { inner.move(direction, index + done, run, staged, 0); }
+            if (direction == Direction.SCATTER) {
+                inner.move(direction, index + done, run, staged, 0);
+            }
         }
     }
 

@@ -14,7 +14,15 @@ public interface Elements {
     void move(Direction direction, long index, long length, Flat buffer, long at);
 
     /** Moves {@code repeat} runs that lie a stride apart on each side. */
-    default void move(Direction direction, long index, long indexStride, long length, long repeat, Flat buffer, long at, long atStride) {
+    default void move(
+            Direction direction,
+            long index,
+            long indexStride,
+            long length,
+            long repeat,
+            Flat buffer,
+            long at,
+            long atStride) {
         for (long run = 0; run < repeat; run++) {
             move(direction, index + run * indexStride, length, buffer, at + run * atStride);
         }
@@ -22,7 +30,9 @@ public interface Elements {
 
     /** Moves element {@code index[i]} to or from {@code at[i]}, for each i in a range. */
     default void move(Direction direction, int[] index, Flat buffer, int[] at, int from, int to) {
-        for (int i = from; i < to; i++) { move(direction, index[i], 1, buffer, at[i]); }
+        for (int i = from; i < to; i++) {
+            move(direction, index[i], 1, buffer, at[i]);
+        }
     }
 
     /** These elements seen as another type. Values convert as they move. */

@@ -19,33 +19,59 @@ public final class Flat implements Elements {
         this.slots = Slot.in(type);
     }
 
-    public Flat(Datatype type, Memory memory) { this(type, memory, new Heap()); }
+    public Flat(Datatype type, Memory memory) {
+        this(type, memory, new Heap());
+    }
 
-    public static Flat allocate(Datatype type, long count) { return new Flat(type, Memory.allocate(count * type.size())); }
-
-    @Override
-    public Datatype type() { return type; }
-
-    @Override
-    public long count() { return memory.size() / size; }
-
-    public Memory memory() { return memory; }
-
-    public Heap heap() { return heap; }
-
-    @Override
-    public void move(Direction direction, long index, long length, Flat buffer, long at) {
-        if (direction == Direction.GATHER) { copy(index, buffer, at, length); } else { buffer.copy(at, this, index, length); }
+    public static Flat allocate(Datatype type, long count) {
+        return new Flat(type, Memory.allocate(count * type.size()));
     }
 
     @Override
-    public void move(Direction direction, long index, long indexStride, long length, long repeat, Flat buffer, long at, long atStride) {
+    public Datatype type() {
+        return type;
+    }
+
+    @Override
+    public long count() {
+        return memory.size() / size;
+    }
+
+    public Memory memory() {
+        return memory;
+    }
+
+    public Heap heap() {
+        return heap;
+    }
+
+    @Override
+    public void move(Direction direction, long index, long length, Flat buffer, long at) {
+        if (direction == Direction.GATHER) {
+            copy(index, buffer, at, length);
+        } else {
+            buffer.copy(at, this, index, length);
+        }
+    }
+
+    @Override
+    public void move(
+            Direction direction,
+            long index,
+            long indexStride,
+            long length,
+            long repeat,
+            Flat buffer,
+            long at,
+            long atStride) {
         if (!slots.isEmpty()) {
             Elements.super.move(direction, index, indexStride, length, repeat, buffer, at, atStride);
         } else if (direction == Direction.GATHER) {
-            memory.copy(index * size, indexStride * size, buffer.memory, at * size, atStride * size, length * size, repeat);
+            memory.copy(
+                    index * size, indexStride * size, buffer.memory, at * size, atStride * size, length * size, repeat);
         } else {
-            buffer.memory.copy(at * size, atStride * size, memory, index * size, indexStride * size, length * size, repeat);
+            buffer.memory.copy(
+                    at * size, atStride * size, memory, index * size, indexStride * size, length * size, repeat);
         }
     }
 
@@ -60,14 +86,18 @@ public final class Flat implements Elements {
         }
     }
 
-    private static void permute(Memory source, int[] sourceAt, Memory target, int[] targetAt, int from, int to, long size) {
-        for (int i = from; i < to; i++) { source.copy(sourceAt[i] * size, target, targetAt[i] * size, size); }
+    private static void permute(
+            Memory source, int[] sourceAt, Memory target, int[] targetAt, int from, int to, long size) {
+        for (int i = from; i < to; i++) {
+            source.copy(sourceAt[i] * size, target, targetAt[i] * size, size);
+        }
     }
 
     public void copy(long index, Flat to, long at, long length) {
         memory.copy(index * size, to.memory, at * size, length * size);
         if (!slots.isEmpty() && heap != to.heap) {
-            to.forEachSlot(at, length, (place, unit) -> to.heap.put(heap.get(to.memory, place, unit), to.memory, place, unit));
+            to.forEachSlot(
+                    at, length, (place, unit) -> to.heap.put(heap.get(to.memory, place, unit), to.memory, place, unit));
         }
     }
 

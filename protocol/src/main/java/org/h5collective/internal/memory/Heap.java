@@ -19,15 +19,21 @@ public final class Heap {
     private static final byte[] EMPTY = {};
 
     /** Reads an object of a file's global heap. */
-    public interface Stored { byte[] read(long collection, int object, long bytes); }
+    public interface Stored {
+        byte[] read(long collection, int object, long bytes);
+    }
 
     private final @Nullable Stored stored;
     private final List<byte[]> values = new ArrayList<>();
     private final Map<ByteBuffer, Integer> numbers = new HashMap<>();
 
-    public Heap() { this.stored = null; }
+    public Heap() {
+        this.stored = null;
+    }
 
-    public Heap(Stored stored) { this.stored = stored; }
+    public Heap(Stored stored) {
+        this.stored = stored;
+    }
 
     /** A heap with what {@link #values()} of another gave. */
     public static Heap of(List<byte[]> values) {
@@ -36,18 +42,28 @@ public final class Heap {
         return heap;
     }
 
-    public List<byte[]> values() { return List.copyOf(values); }
+    public List<byte[]> values() {
+        return List.copyOf(values);
+    }
 
-    public static boolean inMemory(Memory memory, long slot) { return memory.getInt(slot + Slot.OBJECT) == IN_MEMORY; }
+    public static boolean inMemory(Memory memory, long slot) {
+        return memory.getInt(slot + Slot.OBJECT) == IN_MEMORY;
+    }
 
     public byte[] get(Memory memory, long slot, int unit) {
         long bytes = Integer.toUnsignedLong(memory.getInt(slot)) * unit;
         long address = memory.getLong(slot + Slot.ADDRESS);
-        if (bytes == 0 || address == 0) { return EMPTY; }
-        if (inMemory(memory, slot)) {
-            synchronized (this) { return values.get((int) address - 1); }
+        if (bytes == 0 || address == 0) {
+            return EMPTY;
         }
-        if (stored == null) { throw new H5Exception("a variable-length value points outside its data"); }
+        if (inMemory(memory, slot)) {
+            synchronized (this) {
+                return values.get((int) address - 1);
+            }
+        }
+        if (stored == null) {
+            throw new H5Exception("a variable-length value points outside its data");
+        }
         return stored.read(address, memory.getInt(slot + Slot.OBJECT), bytes);
     }
 
@@ -59,7 +75,9 @@ public final class Heap {
 
     private synchronized int number(byte[] value) {
         Integer known = numbers.putIfAbsent(ByteBuffer.wrap(value), values.size());
-        if (known != null) { return known; }
+        if (known != null) {
+            return known;
+        }
         values.add(value);
         return values.size() - 1;
     }

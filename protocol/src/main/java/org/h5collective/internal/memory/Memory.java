@@ -37,39 +37,67 @@ public final class Memory {
     /** A view of a primitive array. */
     public static Memory ofArray(Object array) {
         Class<?> type = array.getClass();
-        if (!type.isArray() || !type.getComponentType().isPrimitive()) { throw new IllegalArgumentException("not a primitive array: " + type); }
+        if (!type.isArray() || !type.getComponentType().isPrimitive()) {
+            throw new IllegalArgumentException("not a primitive array: " + type);
+        }
         long bytes = (long) java.lang.reflect.Array.getLength(array) * UNSAFE.arrayIndexScale(type);
         return new Memory(array, UNSAFE.arrayBaseOffset(type), bytes, null);
     }
 
     /** A view of the buffer's remaining bytes. */
     public static Memory of(ByteBuffer buffer) {
-        return new Memory(UNSAFE.getObject(buffer, BUFFER_ARRAY), UNSAFE.getLong(buffer, BUFFER_ADDRESS) + buffer.position(), buffer.remaining(), buffer);
+        return new Memory(
+                UNSAFE.getObject(buffer, BUFFER_ARRAY),
+                UNSAFE.getLong(buffer, BUFFER_ADDRESS) + buffer.position(),
+                buffer.remaining(),
+                buffer);
     }
 
     /** A view of native memory that stays valid while {@code owner} is reachable. */
-    public static Memory ofNative(long address, long size, Object owner) { return new Memory(null, address, size, owner); }
+    public static Memory ofNative(long address, long size, Object owner) {
+        return new Memory(null, address, size, owner);
+    }
 
     /** Zeroed memory on the Java heap. */
-    public static Memory allocate(long size) { return ofArray(new long[Math.toIntExact((size + 7) / 8)]).slice(0, size); }
+    public static Memory allocate(long size) {
+        return ofArray(new long[Math.toIntExact((size + 7) / 8)]).slice(0, size);
+    }
 
-    static void free(ByteBuffer direct) { UNSAFE.invokeCleaner(direct); }
+    static void free(ByteBuffer direct) {
+        UNSAFE.invokeCleaner(direct);
+    }
 
-    public long size() { return size; }
+    public long size() {
+        return size;
+    }
 
-    public Memory slice(long at, long length) { return new Memory(array, checked(at, length), length, owner); }
+    public Memory slice(long at, long length) {
+        return new Memory(array, checked(at, length), length, owner);
+    }
 
-    public long getLong(long at) { return UNSAFE.getLong(array, checked(at, 8)); }
+    public long getLong(long at) {
+        return UNSAFE.getLong(array, checked(at, 8));
+    }
 
-    public void putLong(long at, long value) { UNSAFE.putLong(array, checked(at, 8), value); }
+    public void putLong(long at, long value) {
+        UNSAFE.putLong(array, checked(at, 8), value);
+    }
 
-    public int getInt(long at) { return UNSAFE.getInt(array, checked(at, 4)); }
+    public int getInt(long at) {
+        return UNSAFE.getInt(array, checked(at, 4));
+    }
 
-    public void putInt(long at, int value) { UNSAFE.putInt(array, checked(at, 4), value); }
+    public void putInt(long at, int value) {
+        UNSAFE.putInt(array, checked(at, 4), value);
+    }
 
-    public byte getByte(long at) { return UNSAFE.getByte(array, checked(at, 1)); }
+    public byte getByte(long at) {
+        return UNSAFE.getByte(array, checked(at, 1));
+    }
 
-    public void putByte(long at, byte value) { UNSAFE.putByte(array, checked(at, 1), value); }
+    public void putByte(long at, byte value) {
+        UNSAFE.putByte(array, checked(at, 1), value);
+    }
 
     /** The 1, 2, 4 or 8 bytes at a place, zero-extended. */
     public long get(long at, int bytes) {
@@ -122,7 +150,9 @@ public final class Memory {
 
     /** Copies {@code repeat} runs that lie a stride apart on each side. */
     public void copy(long at, long stride, Memory to, long toAt, long toStride, long length, long repeat) {
-        if (repeat == 0) { return; }
+        if (repeat == 0) {
+            return;
+        }
         long from = checked(at, Math.multiplyExact(repeat - 1, stride) + length);
         long into = to.checked(toAt, Math.multiplyExact(repeat - 1, toStride) + length);
         Object source = array;
@@ -141,23 +171,35 @@ public final class Memory {
             UNSAFE.copyMemory(source, from, target, into, length);
         } else {
             int done = 0;
-            for (; done + 8 <= (int) length; done += 8) { UNSAFE.putLong(target, into + done, UNSAFE.getLong(source, from + done)); }
-            for (; done < (int) length; done++) { UNSAFE.putByte(target, into + done, UNSAFE.getByte(source, from + done)); }
+            for (; done + 8 <= (int) length; done += 8) {
+                UNSAFE.putLong(target, into + done, UNSAFE.getLong(source, from + done));
+            }
+            for (; done < (int) length; done++) {
+                UNSAFE.putByte(target, into + done, UNSAFE.getByte(source, from + done));
+            }
         }
     }
 
     /** The first byte at which two ranges differ, or -1. */
     public long mismatch(long at, Memory other, long otherAt, long length) {
         long done = 0;
-        while (done + 8 <= length && getLong(at + done) == other.getLong(otherAt + done)) { done += 8; }
-        while (done < length && getByte(at + done) == other.getByte(otherAt + done)) { done++; }
+        while (done + 8 <= length && getLong(at + done) == other.getLong(otherAt + done)) {
+            done += 8;
+        }
+        while (done < length && getByte(at + done) == other.getByte(otherAt + done)) {
+            done++;
+        }
         return done == length ? -1 : done;
     }
 
-    private long checked(long at, long length) { return address + Objects.checkFromIndexSize(at, length, size); }
+    private long checked(long at, long length) {
+        return address + Objects.checkFromIndexSize(at, length, size);
+    }
 
     private static Unsafe unsafe() {
-        if (!ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)) { throw new H5Exception("h5collective needs a little-endian processor"); }
+        if (!ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)) {
+            throw new H5Exception("h5collective needs a little-endian processor");
+        }
         try {
             Field field = Unsafe.class.getDeclaredField("theUnsafe");
             field.setAccessible(true);

@@ -17,10 +17,14 @@ public record Slot(int offset, int unit) {
     public static final int OBJECT = 12;
 
     /** Takes a slot by its byte position. */
-    public interface Visitor { void visit(long at, int unit); }
+    public interface Visitor {
+        void visit(long at, int unit);
+    }
 
     static List<Slot> in(Datatype type) {
-        if (!type.variable()) { return List.of(); }
+        if (!type.variable()) {
+            return List.of();
+        }
         List<Slot> slots = new ArrayList<>();
         collect(type, 0, slots);
         return slots;
@@ -34,7 +38,9 @@ public record Slot(int offset, int unit) {
         } else if (type instanceof Datatype.Compound compound) {
             compound.fields().forEach(field -> collect(field.type(), offset + field.offset(), slots));
         } else if (type instanceof Datatype.Array array && array.variable()) {
-            for (int at = 0; at < array.size(); at += array.base().size()) { collect(array.base(), offset + at, slots); }
+            for (int at = 0; at < array.size(); at += array.base().size()) {
+                collect(array.base(), offset + at, slots);
+            }
         }
     }
 }

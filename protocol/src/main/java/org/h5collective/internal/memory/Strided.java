@@ -13,8 +13,12 @@ public record Strided(Elements inner, long first, long[] lengths, long[] steps) 
         keptSteps[0] = 1;
         int last = 0;
         for (int axis = 0; axis < lengths.length; axis++) {
-            if (lengths[axis] == 1) { continue; }
-            if (keptLengths[last] != 1 && keptSteps[last] != lengths[axis] * steps[axis]) { keptLengths[++last] = 1; }
+            if (lengths[axis] == 1) {
+                continue;
+            }
+            if (keptLengths[last] != 1 && keptSteps[last] != lengths[axis] * steps[axis]) {
+                keptLengths[++last] = 1;
+            }
             keptLengths[last] *= lengths[axis];
             keptSteps[last] = steps[axis];
         }
@@ -22,10 +26,14 @@ public record Strided(Elements inner, long first, long[] lengths, long[] steps) 
     }
 
     @Override
-    public Datatype type() { return inner.type(); }
+    public Datatype type() {
+        return inner.type();
+    }
 
     @Override
-    public long count() { return Arrays.stream(lengths).reduce(1, (a, b) -> a * b); }
+    public long count() {
+        return Arrays.stream(lengths).reduce(1, (a, b) -> a * b);
+    }
 
     @Override
     public void move(Direction direction, long index, long length, Flat buffer, long at) {
@@ -42,7 +50,8 @@ public record Strided(Elements inner, long first, long[] lengths, long[] steps) 
             if (steps[last] != 1) {
                 inner.move(direction, position, steps[last], 1, run, buffer, at + done, 1);
             } else if (run == row && last > 0) {
-                long rows = Math.min((length - done) / row, lengths[last - 1] - (index + done) / row % lengths[last - 1]);
+                long rows =
+                        Math.min((length - done) / row, lengths[last - 1] - (index + done) / row % lengths[last - 1]);
                 inner.move(direction, position, steps[last - 1], row, rows, buffer, at + done, row);
                 run *= rows;
             } else {
@@ -53,5 +62,7 @@ public record Strided(Elements inner, long first, long[] lengths, long[] steps) 
     }
 
     @Override
-    public Elements as(Datatype type, Direction direction) { return new Strided(inner.as(type, direction), first, lengths, steps); }
+    public Elements as(Datatype type, Direction direction) {
+        return new Strided(inner.as(type, direction), first, lengths, steps);
+    }
 }

@@ -14,7 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param whole the shape of data that selects everything, which an undeclared dataset takes
  * @param blocks the blocks themselves if they are few and compact; otherwise the coordinator surveys the worker
  */
-public record Claim(String path, boolean read, List<Datatype> types, long values, @Nullable Rows rows, @Nullable Dims whole, @Nullable List<Block> blocks) {
+public record Claim(
+        String path,
+        boolean read,
+        List<Datatype> types,
+        long values,
+        @Nullable Rows rows,
+        @Nullable Dims whole,
+        @Nullable List<Block> blocks) {
     /**
      * The appended blocks.
      *
@@ -23,5 +30,7 @@ public record Claim(String path, boolean read, List<Datatype> types, long values
      */
     public record Rows(boolean join, long values, long divisor, List<Dims> shapes) {}
 
-public static long gcd(long one, long other) { return other == 0 ? one : gcd(other, one % other); }
+    public static long gcd(long one, long other) {
+        return other == 0 ? one : gcd(other, one % other);
+    }
 }

@@ -29,7 +29,11 @@ public record Domain(Overlap overlap, List<Target> targets, List<Task> tasks) {
     }
 
     /** What becomes of a tile. */
-    public enum Fate { STORE, KEEP, DISCARD }
+    public enum Fate {
+        STORE,
+        KEEP,
+        DISCARD
+    }
 
     /**
      * One tile.
@@ -38,7 +42,16 @@ public record Domain(Overlap overlap, List<Target> targets, List<Task> tasks) {
      * @param slot the place in the node's chunk cache, if the tile comes from there or is kept
      * @param sources the ranks that have a piece of it, ascending
      */
-    public record Task(int target, long tile, Base base, long address, int size, int mask, Fate fate, long slot, List<Source> sources) {}
+    public record Task(
+            int target,
+            long tile,
+            Base base,
+            long address,
+            int size,
+            int mask,
+            Fate fate,
+            long slot,
+            List<Source> sources) {}
 
     /** A claim of a rank's request, and the row at which its appended blocks go. */
     public record Source(int rank, long request, int claim, long firstRow) {}
@@ -46,6 +59,8 @@ public record Domain(Overlap overlap, List<Target> targets, List<Task> tasks) {
     /** A chunk that a task has written. */
     public record Stored(int task, long address, int size) {}
 
-/** A domain either reads or writes. */
-public boolean reads() { return targets.get(0).purpose == Purpose.READ; }
+    /** A domain either reads or writes. */
+    public boolean reads() {
+        return targets.get(0).purpose == Purpose.READ;
+    }
 }

@@ -5,6 +5,10 @@ public record Effort(long storedBytes, long exchangeNanos, long filterNanos, lon
     public static final Effort NONE = new Effort(0, 0, 0, 0);
 
     public Effort plus(Effort other) {
-        return new Effort(storedBytes + other.storedBytes, exchangeNanos + other.exchangeNanos, filterNanos + other.filterNanos, ioNanos + other.ioNanos);
+        return new Effort(
+                storedBytes + other.storedBytes,
+                exchangeNanos + other.exchangeNanos,
+                filterNanos + other.filterNanos,
+                ioNanos + other.ioNanos);
     }
 }

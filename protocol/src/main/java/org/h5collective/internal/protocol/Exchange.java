@@ -17,9 +17,11 @@ public interface Exchange {
         void visit(Domain.Task task, Domain.Source source, RunSink sink) throws IOException;
 
         /** What appends a tile's chunk as a source file stores it, if it is the only piece and can be used as it is. */
-default @Nullable Consumer<ByteBuffer> stored(Domain.Task task) { return null; }
+        default @Nullable Consumer<ByteBuffer> stored(Domain.Task task) {
+            return null;
+        }
 
-/** Waits until all scattered values have reached their ranks. */
+        /** Waits until all scattered values have reached their ranks. */
         default void flush() throws IOException {}
 
         @Override

@@ -44,7 +44,9 @@ public final class Offer {
         this.placed = new Placed[parts.size()];
     }
 
-    public String path(int claim) { return parts.get(claim).path; }
+    public String path(int claim) {
+        return parts.get(claim).path;
+    }
 
     public synchronized Placement placement(int claim, Tiling tiling, long firstRow) {
         Placement placement = placements[claim];
@@ -66,25 +68,34 @@ public final class Offer {
     }
 
     /** See {@link Exchange.Pieces#stored}. Only a box of a source file that lines up with the chunks can serve. */
-@Nullable Consumer<ByteBuffer> stored(Domain.Source source, Domain.Target target, long tile) {
-    Part part = parts.get(source.claim());
-    if (part.blocks.size() != 1 || !(part.values.get(0) instanceof StoredChunks file)) { return null; }
-    Schema schema = target.schema();
-    Selection selection = part.blocks.get(0).selection();
-    if (!((selection instanceof Selection.All ? Selection.Hyperslab.whole(schema.shape()) : selection) instanceof Selection.Hyperslab box)
-            || !box.equals(Selection.box(box.start().values(), box.count().values()))) { return null; }
-    Dims chunks = requireNonNull(schema.chunks());
-    long[] origin = target.tiling().origin(tile).values();
-    for (int axis = 0; axis < origin.length; axis++) {
-        long end = box.start().get(axis) + box.count().get(axis);
-        // What pads a source's edge chunk must never come into view.
-        if (origin[axis] + chunks.get(axis) > end && end != schema.maxShape().get(axis)) { return null; }
-        origin[axis] -= box.start().get(axis);
+    @Nullable
+    Consumer<ByteBuffer> stored(Domain.Source source, Domain.Target target, long tile) {
+        Part part = parts.get(source.claim());
+        if (part.blocks.size() != 1 || !(part.values.get(0) instanceof StoredChunks file)) {
+            return null;
+        }
+        Schema schema = target.schema();
+        Selection selection = part.blocks.get(0).selection();
+        if (!((selection instanceof Selection.All ? Selection.Hyperslab.whole(schema.shape()) : selection)
+                        instanceof Selection.Hyperslab box)
+                || !box.equals(Selection.box(box.start().values(), box.count().values()))) {
+            return null;
+        }
+        Dims chunks = requireNonNull(schema.chunks());
+        long[] origin = target.tiling().origin(tile).values();
+        for (int axis = 0; axis < origin.length; axis++) {
+            long end = box.start().get(axis) + box.count().get(axis);
+            // What pads a source's edge chunk must never come into view.
+            if (origin[axis] + chunks.get(axis) > end
+                    && end != schema.maxShape().get(axis)) {
+                return null;
+            }
+            origin[axis] -= box.start().get(axis);
+        }
+        return file.stored(schema, Dims.of(origin), box.count());
     }
-    return file.stored(schema, Dims.of(origin), box.count());
-}
 
-public void withdraw(Runnable then) {
+    public void withdraw(Runnable then) {
         synchronized (this) {
             whenFree = then;
             users++;
@@ -93,12 +104,18 @@ public void withdraw(Runnable then) {
     }
 
     private synchronized Placed borrow(Domain.Source source, Datatype type, Tiling tiling) {
-        if (whenFree != null) { throw new H5Exception("the collective has ended"); }
+        if (whenFree != null) {
+            throw new H5Exception("the collective has ended");
+        }
         Placed claim = placed[source.claim()];
         if (claim == null) {
             Part part = parts.get(source.claim());
             Elements[] values = new Elements[part.values.size()];
-            Arrays.setAll(values, block -> part.blocks.get(block).values() == 0 ? part.values.get(block) : part.values.get(block).as(type, part.direction));
+            Arrays.setAll(
+                    values,
+                    block -> part.blocks.get(block).values() == 0
+                            ? part.values.get(block)
+                            : part.values.get(block).as(type, part.direction));
             claim = new Placed(placement(source.claim(), tiling, source.firstRow()), values);
             placed[source.claim()] = claim;
         }
@@ -108,7 +125,11 @@ public void withdraw(Runnable then) {
 
     private void giveBack() {
         Runnable then;
-        synchronized (this) { then = --users == 0 ? whenFree : null; }
-        if (then != null) { then.run(); }
+        synchronized (this) {
+            then = --users == 0 ? whenFree : null;
+        }
+        if (then != null) {
+            then.run();
+        }
     }
 }

@@ -8,24 +8,37 @@ import org.jspecify.annotations.Nullable;
 /** What a rank asks of a file. */
 public sealed interface Request {
     /** How a file is opened. */
-    enum Mode { CREATE, REPLACE, UPDATE, READ }
+    enum Mode {
+        CREATE,
+        REPLACE,
+        UPDATE,
+        READ
+    }
 
     record Open(String path, Mode mode) implements Request {
-    @Override
-    public String toString() { return mode.name().toLowerCase(Locale.ROOT) + " " + path; }
-}
+        @Override
+        public String toString() {
+            return mode.name().toLowerCase(Locale.ROOT) + " " + path;
+        }
+    }
 
     /**
      * A rank's part of a collective or, if independent, all of it. Both lists may be empty.
      *
      * @param refusal a mistake that the rank found itself, sent on so that all ranks get the same outcome
      */
-    record Transfer(List<Change> changes, List<Claim> claims, Overlap overlap, boolean independent, @Nullable String refusal) implements Request {}
+    record Transfer(
+            List<Change> changes,
+            List<Claim> claims,
+            Overlap overlap,
+            boolean independent,
+            @Nullable String refusal) implements Request {}
 
     /** A commit; with {@code last}, the rank is finished with the file. */
     record Commit(boolean last) implements Request {
-    public static final String UNKNOWN_OUTCOME = "the outcome of the commit is unknown: the file holds it whole or not at all";
-}
+        public static final String UNKNOWN_OUTCOME =
+                "the outcome of the commit is unknown: the file holds it whole or not at all";
+    }
 
     record Describe(String path) implements Request {}
 }

@@ -15,5 +15,6 @@ public interface StoredChunks extends Elements {
      * @param origin counted from the first of these values
      * @param shape the shape that the values take in the target
      */
-    @Nullable Consumer<ByteBuffer> stored(Schema target, Dims origin, Dims shape);
+    @Nullable
+    Consumer<ByteBuffer> stored(Schema target, Dims origin, Dims shape);
 }

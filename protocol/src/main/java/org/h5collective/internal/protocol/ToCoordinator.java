@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 /** The coordinator's protocol. */
 public sealed interface ToCoordinator extends Message {
     /** A message for the session of one file. */
-    sealed interface AboutFile extends ToCoordinator { FileId file(); }
+    sealed interface AboutFile extends ToCoordinator {
+        FileId file();
+    }
 
     /** A rank's request; a rank's requests on one file are served in order. */
     record Submit(FileId file, int rank, long id, Request request) implements AboutFile {}
@@ -16,19 +18,36 @@ public sealed interface ToCoordinator extends Message {
     record Abort(FileId file, String reason) implements AboutFile {}
 
     /** The answer to a survey: a footprint for each question, or why there is none. */
-    record Surveyed(FileId file, int rank, long request, List<Footprint> footprints, @Nullable String refusal) implements AboutFile {}
+    record Surveyed(
+            FileId file,
+            int rank,
+            long request,
+            List<Footprint> footprints,
+            @Nullable String refusal) implements AboutFile {}
 
     /** An aggregator needs file space. */
     record Lease(FileId file, int aggregator, long bytes) implements AboutFile {}
 
     /** An aggregator has ended a domain. */
-    record Done(FileId file, int aggregator, int domain, List<Domain.Stored> stored, Effort effort, @Nullable String failure) implements AboutFile {}
+    record Done(
+            FileId file,
+            int aggregator,
+            int domain,
+            List<Domain.Stored> stored,
+            Effort effort,
+            @Nullable String failure)
+            implements AboutFile {}
 
     /** A node has carried out an attach, a force or a detach, or says why not. */
-    record Acknowledged(FileId file, int node, Duty duty, @Nullable String failure) implements AboutFile {}
+    record Acknowledged(
+            FileId file, int node, Duty duty, @Nullable String failure) implements AboutFile {}
 
     /** What a node acknowledges. */
-    enum Duty { ATTACH, FORCE, DETACH }
+    enum Duty {
+        ATTACH,
+        FORCE,
+        DETACH
+    }
 
     /** A rank's code has returned or thrown. */
     record RankEnded(int run, int rank, @Nullable String failure) implements ToCoordinator {}

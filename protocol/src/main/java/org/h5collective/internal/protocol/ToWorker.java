@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** A worker's protocol. */
 public sealed interface ToWorker extends Message {
     /** A call by the rank's own code. It never leaves the JVM. */
-    record Call(FileId file, long id, Request request, @Nullable Offer offer) implements ToWorker {}
+    record Call(
+            FileId file, long id, Request request, @Nullable Offer offer) implements ToWorker {}
 
     /** The rank gives up on a file, after its earlier calls. */
     record GiveUp(FileId file, String reason) implements ToWorker {}
@@ -28,13 +29,20 @@ public sealed interface ToWorker extends Message {
      *
      * @param firstRows for each claim, where its appended rows start
      */
-    record Answer(long request, @Nullable String failure, long[] firstRows, Report report, @Nullable ObjectInfo info) implements ToWorker {
+    record Answer(
+            long request,
+            @Nullable String failure,
+            long[] firstRows,
+            Report report,
+            @Nullable ObjectInfo info) implements ToWorker {
         private static final long[] NO_ROWS = {};
 
-        public static Answer of(long request, @Nullable String failure) { return new Answer(request, failure, NO_ROWS, Report.EMPTY, null); }
+        public static Answer of(long request, @Nullable String failure) {
+            return new Answer(request, failure, NO_ROWS, Report.EMPTY, null);
+        }
 
-        public static Answer describing(long request, @Nullable ObjectInfo info) { return new Answer(request, null, NO_ROWS, Report.EMPTY, info); }
+        public static Answer describing(long request, @Nullable ObjectInfo info) {
+            return new Answer(request, null, NO_ROWS, Report.EMPTY, info);
+        }
     }
-
-    
 }

@@ -25,13 +25,17 @@ public final class Analysis {
             Selection selection = block.selection();
             if (selection instanceof Selection.Append) {
                 Dims shape = tiling.shape();
-                long rows = block.values() == 0 ? 0 : block.values() / shape.tail().elements();
-                selection = Selection.box(Dims.filled(shape.axes(), 0).with(0, row).values(), shape.with(0, rows).values());
+                long rows =
+                        block.values() == 0 ? 0 : block.values() / shape.tail().elements();
+                selection = Selection.box(
+                        Dims.filled(shape.axes(), 0).with(0, row).values(),
+                        shape.with(0, rows).values());
                 row += rows;
             }
             Pattern pattern = pattern(selection, tiling);
             if (pattern.elements() != block.values()) {
-                throw new H5Exception("the selection has " + pattern.elements() + " elements but the data has " + block.values() + (pattern.elements() == 0 ? "; pass no data to move nothing" : ""));
+                throw new H5Exception("the selection has " + pattern.elements() + " elements but the data has "
+                        + block.values() + (pattern.elements() == 0 ? "; pass no data to move nothing" : ""));
             }
             patterns.add(pattern);
         }
@@ -39,23 +43,35 @@ public final class Analysis {
     }
 
     public Pattern pattern(Selection selection, Tiling tiling) {
-        if (selection instanceof Selection.Hyperslab slab) { return slab(slab, tiling); }
-        if (selection instanceof Selection.All) { return slab(Selection.Hyperslab.whole(tiling.shape()), tiling); }
-        if (selection instanceof Selection.Frame frame) { return frame(frame, tiling); }
+        if (selection instanceof Selection.Hyperslab slab) {
+            return slab(slab, tiling);
+        }
+        if (selection instanceof Selection.All) {
+            return slab(Selection.Hyperslab.whole(tiling.shape()), tiling);
+        }
+        if (selection instanceof Selection.Frame frame) {
+            return frame(frame, tiling);
+        }
         return selection instanceof Selection.None ? NOTHING : remembered(selection, tiling);
     }
 
     private static Pattern slab(Selection.Hyperslab slab, Tiling tiling) {
         Dims selected = slab.shape();
         long elements = selected.elements();
-        if (elements == 0) { return NOTHING; }
+        if (elements == 0) {
+            return NOTHING;
+        }
         Dims shape = tiling.shape();
         slab.requireInside(shape);
         long first = 0;
         long last = 0;
         for (int axis = 0; axis < shape.axes(); axis++) {
             first = first * shape.get(axis) + slab.start().get(axis);
-            last = last * shape.get(axis) + slab.start().get(axis) + (slab.count().get(axis) - 1) * slab.stride().get(axis) + slab.block().get(axis) - 1;
+            last = last * shape.get(axis)
+                    + slab.start().get(axis)
+                    + (slab.count().get(axis) - 1) * slab.stride().get(axis)
+                    + slab.block().get(axis)
+                    - 1;
         }
         boolean consecutive = last - first + 1 == elements && (tiling.chunks() == null || shape.axes() == 1);
         return consecutive ? new RangePattern(tiling.elements(), first, elements) : new SlabPattern(tiling, slab, 0);
@@ -64,21 +80,40 @@ public final class Analysis {
     private Pattern frame(Selection.Frame frame, Tiling tiling) {
         Dims shape = tiling.shape();
         Selection inner = frame.inner();
-        if (inner instanceof Selection.None) { return NOTHING; }
-        if (shape.axes() == 0 || frame.index() >= shape.get(0)) { throw new H5Exception("frame " + frame.index() + " is outside shape " + shape); }
-        if (inner instanceof Selection.All) { inner = Selection.Hyperslab.whole(shape.tail()); }
+        if (inner instanceof Selection.None) {
+            return NOTHING;
+        }
+        if (shape.axes() == 0 || frame.index() >= shape.get(0)) {
+            throw new H5Exception("frame " + frame.index() + " is outside shape " + shape);
+        }
+        if (inner instanceof Selection.All) {
+            inner = Selection.Hyperslab.whole(shape.tail());
+        }
         if (inner instanceof Selection.Hyperslab slab) {
-            return slab(new Selection.Hyperslab(slab.start().prepend(frame.index()), slab.count().prepend(1), slab.stride().prepend(1), slab.block().prepend(1)), tiling);
+            return slab(
+                    new Selection.Hyperslab(
+                            slab.start().prepend(frame.index()),
+                            slab.count().prepend(1),
+                            slab.stride().prepend(1),
+                            slab.block().prepend(1)),
+                    tiling);
         }
         Dims chunks = tiling.chunks();
-        if (chunks == null || shape.axes() == 1) { return list(inner, shape.tail(), frame.index() * shape.tail().elements(), tiling); }
+        if (chunks == null || shape.axes() == 1) {
+            return list(inner, shape.tail(), frame.index() * shape.tail().elements(), tiling);
+        }
         Tiling single = Tiling.chunked(shape.tail(), chunks.tail());
-        return new FramePattern(remembered(inner, single), frame.index() / chunks.get(0) * single.grid().elements(), (int) (frame.index() % chunks.get(0)) * single.elements());
+        return new FramePattern(
+                remembered(inner, single),
+                frame.index() / chunks.get(0) * single.grid().elements(),
+                (int) (frame.index() % chunks.get(0)) * single.elements());
     }
 
     private synchronized Pattern remembered(Selection list, Tiling tiling) {
         Map<Tiling, Pattern> known = lists.computeIfAbsent(list, unused -> new HashMap<>());
-        if (known.size() >= LAYOUTS_PER_LIST && !known.containsKey(tiling)) { known.clear(); }
+        if (known.size() >= LAYOUTS_PER_LIST && !known.containsKey(tiling)) {
+            known.clear();
+        }
         return known.computeIfAbsent(tiling, unused -> list(list, tiling.shape(), 0, tiling));
     }
 
@@ -98,11 +133,14 @@ public final class Analysis {
             long offset = runs.offsets()[run];
             long length = runs.lengths()[run];
             if (length != 0 && (offset < 0 || length < 0 || length > size - offset)) {
-                throw new H5Exception("run " + run + " (offset " + offset + ", length " + length + ") reaches outside the " + size + " elements of shape " + shape);
+                throw new H5Exception("run " + run + " (offset " + offset + ", length " + length
+                        + ") reaches outside the " + size + " elements of shape " + shape);
             }
             singles &= length == 1;
         }
-        return singles ? new PointPattern(tiling, runs.offsets().length, run -> shift + runs.offsets()[run]) : new RunPattern(tiling, runs, shift);
+        return singles
+                ? new PointPattern(tiling, runs.offsets().length, run -> shift + runs.offsets()[run])
+                : new RunPattern(tiling, runs, shift);
     }
 
     private static long position(Selection.Points points, int point, Dims shape) {
@@ -111,7 +149,9 @@ public final class Analysis {
         for (int axis = 0; axis < axes; axis++) {
             long coordinate = points.coordinates()[point * axes + axis];
             if (coordinate < 0 || coordinate >= shape.get(axis)) {
-                throw new H5Exception("point " + point + " at " + Arrays.toString(Arrays.copyOfRange(points.coordinates(), point * axes, (point + 1) * axes)) + " is outside shape " + shape);
+                throw new H5Exception("point " + point + " at "
+                        + Arrays.toString(Arrays.copyOfRange(points.coordinates(), point * axes, (point + 1) * axes))
+                        + " is outside shape " + shape);
             }
             position = position * shape.get(axis) + coordinate;
         }

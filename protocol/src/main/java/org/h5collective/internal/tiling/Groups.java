@@ -24,7 +24,8 @@ public record Groups(long[] tiles, int[] starts, int[] order) {
         int[] order = new int[count];
         Arrays.setAll(order, i -> i);
         for (int shift = 0; !ascending && shift < 64 && (highest - lowest) >>> shift != 0; shift += DIGIT_BITS) {
-            order = byDigit(keys, order, lowest, shift, (int) Math.min(1 << DIGIT_BITS, ((highest - lowest) >>> shift) + 1));
+            order = byDigit(
+                    keys, order, lowest, shift, (int) Math.min(1 << DIGIT_BITS, ((highest - lowest) >>> shift) + 1));
         }
         int most = count == 0 ? 0 : (int) Math.min(count - 1, highest - lowest) + 1;
         long[] tiles = new long[most];
@@ -44,20 +45,30 @@ public record Groups(long[] tiles, int[] starts, int[] order) {
     private static int[] byDigit(long[] keys, int[] order, long lowest, int shift, int digits) {
         int mask = (1 << DIGIT_BITS) - 1;
         int[] next = new int[digits + 1];
-        for (int i = 0; i < order.length; i++) { next[((int) ((keys[i] - lowest) >>> shift) & mask) + 1]++; }
-        for (int digit = 0; digit < digits; digit++) { next[digit + 1] += next[digit]; }
+        for (int i = 0; i < order.length; i++) {
+            next[((int) ((keys[i] - lowest) >>> shift) & mask) + 1]++;
+        }
+        for (int digit = 0; digit < digits; digit++) {
+            next[digit + 1] += next[digit];
+        }
         int[] sorted = new int[order.length];
-        for (int item : order) { sorted[next[(int) ((keys[item] - lowest) >>> shift) & mask]++] = item; }
+        for (int item : order) {
+            sorted[next[(int) ((keys[item] - lowest) >>> shift) & mask]++] = item;
+        }
         return sorted;
     }
 
     /** The number of a tile's group, or a negative number. */
-    public int find(long tile) { return Arrays.binarySearch(tiles, tile); }
+    public int find(long tile) {
+        return Arrays.binarySearch(tiles, tile);
+    }
 
     /** The items' values, sorted. */
     int[] sorted(int[] values) {
         int[] sorted = new int[order.length];
-        for (int i = 0; i < sorted.length; i++) { sorted[i] = values[order[i]]; }
+        for (int i = 0; i < sorted.length; i++) {
+            sorted[i] = values[order[i]];
+        }
         return sorted;
     }
 }

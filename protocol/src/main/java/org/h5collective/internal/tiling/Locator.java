@@ -9,24 +9,32 @@ public final class Locator {
     private final long[] grid;
 
     private long tile;
-private int at;
-private long room;
+    private int at;
+    private long room;
 
     public Locator(Tiling tiling) {
         Dims chunks = tiling.chunks();
-        this.shape = chunks == null ? new long[] {tiling.shape().elements()} : tiling.shape().values();
+        this.shape = chunks == null
+                ? new long[] {tiling.shape().elements()}
+                : tiling.shape().values();
         this.chunk = chunks == null ? new long[] {tiling.elements()} : chunks.values();
         this.grid = chunks == null ? shape : tiling.grid().values();
     }
 
-    public long tile() { return tile; }
+    public long tile() {
+        return tile;
+    }
 
-public int at() { return at; }
+    public int at() {
+        return at;
+    }
 
-/** How many elements from there on follow each other in both the dataset and the tile. */
-public long room() { return room; }
+    /** How many elements from there on follow each other in both the dataset and the tile. */
+    public long room() {
+        return room;
+    }
 
-public void locate(long position) {
+    public void locate(long position) {
         long rest = position;
         long tiles = 1;
         long elements = 1;
@@ -37,7 +45,9 @@ public void locate(long position) {
             long coordinate = rest - outer * shape[axis];
             long across = quotient(coordinate, chunk[axis]);
             long inside = coordinate - across * chunk[axis];
-            if (axis == shape.length - 1) { room = Math.min(chunk[axis] - inside, shape[axis] - coordinate); }
+            if (axis == shape.length - 1) {
+                room = Math.min(chunk[axis] - inside, shape[axis] - coordinate);
+            }
             tile += across * tiles;
             at += (int) (inside * elements);
             tiles *= grid[axis];

@@ -5,7 +5,9 @@ import org.h5collective.internal.memory.Elements;
 /** A selection analysed against a tiling. Immutable. */
 public interface Pattern {
     /** Takes a tile and how many of its elements are selected. */
-    interface Touch { void touch(long tile, long elements); }
+    interface Touch {
+        void touch(long tile, long elements);
+    }
 
     long elements();
 

@@ -21,16 +21,22 @@ public final class Placement {
         this.footprint = touches.footprint(groups);
     }
 
-    public Footprint footprint() { return footprint; }
+    public Footprint footprint() {
+        return footprint;
+    }
 
     /** Passes on the runs in a tile, block after block. */
     public void runs(long tile, IntFunction<Elements> values, RunSink sink) {
         int group = groups.find(tile);
-        if (group < 0) { return; }
+        if (group < 0) {
+            return;
+        }
         int previous = -1;
         for (int i = groups.starts()[group]; i < groups.starts()[group + 1]; i++) {
             int block = touches.owner(groups.order()[i]);
-            if (block != previous) { patterns.get(block).runs(tile, values.apply(block), sink); }
+            if (block != previous) {
+                patterns.get(block).runs(tile, values.apply(block), sink);
+            }
             previous = block;
         }
     }

@@ -29,11 +29,15 @@ final class PointPattern implements Pattern {
     }
 
     @Override
-    public long elements() { return at.length; }
+    public long elements() {
+        return at.length;
+    }
 
     @Override
     public void footprint(Touch touch) {
-        for (int group = 0; group < tiles.length; group++) { touch.touch(tiles[group], starts[group + 1] - starts[group]); }
+        for (int group = 0; group < tiles.length; group++) {
+            touch.touch(tiles[group], starts[group + 1] - starts[group]);
+        }
     }
 
     @Override

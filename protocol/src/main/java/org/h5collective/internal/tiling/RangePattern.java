@@ -6,7 +6,9 @@ import org.h5collective.internal.memory.Elements;
 record RangePattern(int window, long start, long elements) implements Pattern {
     @Override
     public void footprint(Touch touch) {
-        for (long tile = start / window; tile * window < start + elements; tile++) { touch.touch(tile, end(tile) - begin(tile)); }
+        for (long tile = start / window; tile * window < start + elements; tile++) {
+            touch.touch(tile, end(tile) - begin(tile));
+        }
     }
 
     @Override
@@ -15,7 +17,11 @@ record RangePattern(int window, long start, long elements) implements Pattern {
         sink.run((int) (begin(tile) - tile * window), length, 1, length, values, begin(tile) - start, length);
     }
 
-    private long begin(long tile) { return Math.max(start, tile * window); }
+    private long begin(long tile) {
+        return Math.max(start, tile * window);
+    }
 
-    private long end(long tile) { return Math.min(start + elements, (tile + 1) * window); }
+    private long end(long tile) {
+        return Math.min(start + elements, (tile + 1) * window);
+    }
 }

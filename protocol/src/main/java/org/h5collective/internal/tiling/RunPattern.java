@@ -31,7 +31,12 @@ final class RunPattern implements Pattern {
             long length = runs.lengths()[run];
             long first = index;
             if (length / ROWS_FOR_BOXES >= row) {
-                FlatRange.cut(shape, start, start + length, (corner, count, position) -> slabs.add(new SlabPattern(tiling, Selection.box(corner, count), first + position - start)));
+                FlatRange.cut(
+                        shape,
+                        start,
+                        start + length,
+                        (corner, count, position) -> slabs.add(
+                                new SlabPattern(tiling, Selection.box(corner, count), first + position - start)));
             } else {
                 for (long done = 0; done < length; done += locator.room()) {
                     locator.locate(start + done);
@@ -47,14 +52,18 @@ final class RunPattern implements Pattern {
 
     private void add(long tile, int at, long length, long index) {
         int part = parts.size();
-        if (2 * part == places.length) { places = Arrays.copyOf(places, 2 * places.length); }
+        if (2 * part == places.length) {
+            places = Arrays.copyOf(places, 2 * places.length);
+        }
         places[2 * part] = at;
         places[2 * part + 1] = index;
         parts.add(tile, length, part);
     }
 
     @Override
-    public long elements() { return elements; }
+    public long elements() {
+        return elements;
+    }
 
     @Override
     public void footprint(Touch touch) {

@@ -19,14 +19,20 @@ final class SlabPattern implements Pattern {
         this.indexStrides = new long[axes.length];
         long stride = 1;
         for (int a = axes.length - 1; a >= 0; a--) {
-            axes[a] = Axis.of(slab.start().get(a), slab.count().get(a), slab.stride().get(a), slab.block().get(a));
+            axes[a] = Axis.of(
+                    slab.start().get(a),
+                    slab.count().get(a),
+                    slab.stride().get(a),
+                    slab.block().get(a));
             indexStrides[a] = stride;
             stride *= axes[a].length();
         }
     }
 
     @Override
-    public long elements() { return axes[0].length() * indexStrides[0]; }
+    public long elements() {
+        return axes[0].length() * indexStrides[0];
+    }
 
     @Override
     public void footprint(Touch touch) {
@@ -65,12 +71,16 @@ final class SlabPattern implements Pattern {
     }
 
     private long selectedBefore(long position) {
-        if (position == tiling.shape().elements()) { return elements(); }
+        if (position == tiling.shape().elements()) {
+            return elements();
+        }
         long[] coordinates = Tiling.unravel(position, tiling.shape());
         long selected = 0;
         for (int a = 0; a < axes.length; a++) {
             selected += axes[a].before(coordinates[a]) * indexStrides[a];
-            if (!axes[a].selects(coordinates[a])) { break; }
+            if (!axes[a].selects(coordinates[a])) {
+                break;
+            }
         }
         return selected;
     }
@@ -84,7 +94,11 @@ final class SlabPattern implements Pattern {
         }
         Walk walk = new Walk(tiling.shape().strides(), values, sink);
         long first = tile * tiling.elements();
-        FlatRange.cut(tiling.shape(), first, first + tiling.length(tile), (start, count, position) -> walk.box(start, count, position - first));
+        FlatRange.cut(
+                tiling.shape(),
+                first,
+                first + tiling.length(tile),
+                (start, count, position) -> walk.box(start, count, position - first));
     }
 
     /** Finds the runs inside a box of a tile, as few strided runs. */
@@ -109,19 +123,28 @@ final class SlabPattern implements Pattern {
             for (int a = 0; a < axes.length; a++) {
                 from[a] = axes[a].before(start[a]);
                 to[a] = axes[a].before(start[a] + count[a]);
-                if (from[a] == to[a]) { return; }
+                if (from[a] == to[a]) {
+                    return;
+                }
             }
             corner = start;
             inner = axes.length - 1;
-            while (inner > 0 && oneBlock(inner) && (to[inner] - from[inner]) * strides[inner] == strides[inner - 1] && strides[inner - 1] == indexStrides[inner - 1]) {
+            while (inner > 0
+                    && oneBlock(inner)
+                    && (to[inner] - from[inner]) * strides[inner] == strides[inner - 1]
+                    && strides[inner - 1] == indexStrides[inner - 1]) {
                 inner--;
             }
             walk(0, at, firstIndex);
         }
 
-        private boolean oneBlock(int a) { return axes[a].blockEnd(from[a]) >= to[a]; }
+        private boolean oneBlock(int a) {
+            return axes[a].blockEnd(from[a]) >= to[a];
+        }
 
-        private long offset(int a, long n) { return (axes[a].at(n) - corner[a]) * strides[a]; }
+        private long offset(int a, long n) {
+            return (axes[a].at(n) - corner[a]) * strides[a];
+        }
 
         private void walk(int a, long at, long index) {
             if (a == inner) {
@@ -129,7 +152,9 @@ final class SlabPattern implements Pattern {
             } else if (a == inner - 1 && oneBlock(inner)) {
                 rows(a, at + offset(inner, from[inner]), index + from[inner] * indexStrides[inner]);
             } else {
-                for (long n = from[a]; n < to[a]; n++) { walk(a + 1, at + offset(a, n), index + n * indexStrides[a]); }
+                for (long n = from[a]; n < to[a]; n++) {
+                    walk(a + 1, at + offset(a, n), index + n * indexStrides[a]);
+                }
             }
         }
 
@@ -139,7 +164,13 @@ final class SlabPattern implements Pattern {
             boolean even = axes[a].block() == 1;
             for (long n = from[a]; n < to[a]; ) {
                 long end = even ? to[a] : Math.min(to[a], axes[a].blockEnd(n));
-                emit(at + offset(a, n), length, end - n, (even ? axes[a].stride() : 1) * strides[a], index + n * indexStrides[a], indexStrides[a]);
+                emit(
+                        at + offset(a, n),
+                        length,
+                        end - n,
+                        (even ? axes[a].stride() : 1) * strides[a],
+                        index + n * indexStrides[a],
+                        indexStrides[a]);
                 n = end;
             }
         }
@@ -151,13 +182,26 @@ final class SlabPattern implements Pattern {
             for (long n = from[inner]; n < to[inner]; ) {
                 long length = Math.min(to[inner], axis.blockEnd(n)) - n;
                 long repeat = length == axis.block() ? (to[inner] - n) / length : 1;
-                emit(at + offset(inner, n), length * unit, repeat, axis.stride() * unit, index + n * unit, length * unit);
+                emit(
+                        at + offset(inner, n),
+                        length * unit,
+                        repeat,
+                        axis.stride() * unit,
+                        index + n * unit,
+                        length * unit);
                 n += length * repeat;
             }
         }
 
         private void emit(long at, long length, long repeat, long atStride, long index, long indexStride) {
-            sink.run((int) at, (int) length, (int) repeat, repeat == 1 ? (int) length : (int) atStride, values, index, indexStride);
+            sink.run(
+                    (int) at,
+                    (int) length,
+                    (int) repeat,
+                    repeat == 1 ? (int) length : (int) atStride,
+                    values,
+                    index,
+                    indexStride);
         }
     }
 }

@@ -13,15 +13,21 @@ import org.jspecify.annotations.Nullable;
  * @param elements how many elements a full tile has
  */
 public record Tiling(Dims shape, @Nullable Dims chunks, int elements) {
-    public static Tiling chunked(Dims shape, Dims chunks) { return new Tiling(shape, chunks, Math.toIntExact(chunks.elements())); }
+    public static Tiling chunked(Dims shape, Dims chunks) {
+        return new Tiling(shape, chunks, Math.toIntExact(chunks.elements()));
+    }
 
-    public static Tiling windows(Dims shape, int elements) { return new Tiling(shape, null, elements); }
+    public static Tiling windows(Dims shape, int elements) {
+        return new Tiling(shape, null, elements);
+    }
 
     /** How many chunks lie along each axis. */
     public Dims grid() {
         Dims chunk = requireNonNull(chunks);
         long[] grid = new long[shape.axes()];
-        for (int axis = 0; axis < grid.length; axis++) { grid[axis] = -Math.floorDiv(-shape.get(axis), chunk.get(axis)); }
+        for (int axis = 0; axis < grid.length; axis++) {
+            grid[axis] = -Math.floorDiv(-shape.get(axis), chunk.get(axis));
+        }
         return Dims.of(grid);
     }
 
@@ -49,19 +55,25 @@ public record Tiling(Dims shape, @Nullable Dims chunks, int elements) {
     }
 
     /** The elements in a tile's buffer. Edge chunks are full size; the last window is not. */
-    public int length(long tile) { return chunks != null ? elements : (int) Math.min(elements, shape.elements() - tile * elements); }
+    public int length(long tile) {
+        return chunks != null ? elements : (int) Math.min(elements, shape.elements() - tile * elements);
+    }
 
     /** How many elements of a chunk lie inside the shape. */
-public long inside(long tile) {
-    Dims origin = origin(tile);
-    long count = 1;
-    for (int axis = 0; axis < shape.axes(); axis++) { count *= Math.min(requireNonNull(chunks).get(axis), shape.get(axis) - origin.get(axis)); }
-    return count;
-}
+    public long inside(long tile) {
+        Dims origin = origin(tile);
+        long count = 1;
+        for (int axis = 0; axis < shape.axes(); axis++) {
+            count *= Math.min(requireNonNull(chunks).get(axis), shape.get(axis) - origin.get(axis));
+        }
+        return count;
+    }
 
-/** The dataset coordinates of a position in a tile, for messages. */
+    /** The dataset coordinates of a position in a tile, for messages. */
     public Dims coordinates(long tile, int position) {
-        if (chunks == null) { return Dims.of(unravel(tile * elements + position, shape)); }
+        if (chunks == null) {
+            return Dims.of(unravel(tile * elements + position, shape));
+        }
         long[] inside = unravel(position, chunks);
         Dims origin = origin(tile);
         Arrays.setAll(inside, axis -> inside[axis] + origin.get(axis));

@@ -16,7 +16,8 @@ public final class Touches {
     public void add(long tile, long count, int owner) {
         if (size == tiles.length) {
             if (size >= Math.min(MAX, Runtime.getRuntime().maxMemory() / 128)) {
-                throw new H5Exception("the collective touches over " + size + " chunks, too many to plan with this heap; use larger chunks or several collectives");
+                throw new H5Exception("the collective touches over " + size
+                        + " chunks, too many to plan with this heap; use larger chunks or several collectives");
             }
             tiles = Arrays.copyOf(tiles, 2 * size);
             elements = Arrays.copyOf(elements, 2 * size);
@@ -27,18 +28,28 @@ public final class Touches {
         owners[size++] = owner;
     }
 
-    public int size() { return size; }
+    public int size() {
+        return size;
+    }
 
-    public long elements(int touch) { return elements[touch]; }
+    public long elements(int touch) {
+        return elements[touch];
+    }
 
-    public int owner(int touch) { return owners[touch]; }
+    public int owner(int touch) {
+        return owners[touch];
+    }
 
-    public Groups byTile() { return Groups.of(tiles, size); }
+    public Groups byTile() {
+        return Groups.of(tiles, size);
+    }
 
     Footprint footprint(Groups groups) {
         long[] totals = new long[groups.tiles().length];
         for (int group = 0; group < totals.length; group++) {
-            for (int i = groups.starts()[group]; i < groups.starts()[group + 1]; i++) { totals[group] += elements[groups.order()[i]]; }
+            for (int i = groups.starts()[group]; i < groups.starts()[group + 1]; i++) {
+                totals[group] += elements[groups.order()[i]];
+            }
         }
         return new Footprint(groups.tiles(), totals);
     }

@@ -27,14 +27,19 @@ public final class Calls {
         this.offers = offers;
     }
 
-    public CompletableFuture<ToWorker.Answer> start(FileId file, Request request, @Nullable Offer offer, Consumer<ToWorker> worker) {
+    public CompletableFuture<ToWorker.Answer> start(
+            FileId file, Request request, @Nullable Offer offer, Consumer<ToWorker> worker) {
         CompletableFuture<ToWorker.Answer> answer = new CompletableFuture<>();
         ToWorker.Call call;
         synchronized (this) {
-            if (cut != null) { return CompletableFuture.completedFuture(ToWorker.Answer.of(0, cut)); }
+            if (cut != null) {
+                return CompletableFuture.completedFuture(ToWorker.Answer.of(0, cut));
+            }
             call = new ToWorker.Call(file, ++last, request, offer);
             pending.put(call.id(), new Pending(call, answer));
-            if (offer != null) { offers.add(rank, call.id(), offer); }
+            if (offer != null) {
+                offers.add(rank, call.id(), offer);
+            }
         }
         worker.accept(call);
         return answer;
@@ -48,7 +53,11 @@ public final class Calls {
             open = List.copyOf(pending.values());
         }
         for (Pending one : open) {
-            finish(ToWorker.Answer.of(one.call.id(), one.call.request() instanceof Request.Commit ? reason + "; " + Request.Commit.UNKNOWN_OUTCOME : reason));
+            finish(ToWorker.Answer.of(
+                    one.call.id(),
+                    one.call.request() instanceof Request.Commit
+                            ? reason + "; " + Request.Commit.UNKNOWN_OUTCOME
+                            : reason));
         }
     }
 
@@ -59,8 +68,12 @@ public final class Calls {
 
     void finish(ToWorker.Answer answer) {
         Pending found;
-        synchronized (this) { found = pending.remove(answer.request()); }
-        if (found == null) { return; }
+        synchronized (this) {
+            found = pending.remove(answer.request());
+        }
+        if (found == null) {
+            return;
+        }
         Offer offer = found.call.offer();
         if (offer == null) {
             found.answer.complete(answer);

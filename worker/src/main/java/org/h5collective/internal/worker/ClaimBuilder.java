@@ -28,19 +28,35 @@ public final class ClaimBuilder {
     private @Nullable Boolean join;
     private @Nullable Dims whole;
 
-    public ClaimBuilder(String path, Direction direction) { this.part = new Offer.Part(path, direction, new ArrayList<>(1), new ArrayList<>(1)); }
+    public ClaimBuilder(String path, Direction direction) {
+        this.part = new Offer.Part(path, direction, new ArrayList<>(1), new ArrayList<>(1));
+    }
 
-    public Offer.Part part() { return part; }
+    public Offer.Part part() {
+        return part;
+    }
 
     public void add(Selection selection, Data data) {
         boolean reading = part.direction() == Direction.SCATTER;
         long count = data.count();
-        if (reading && ((count > 0 && !data.writable()) || selection instanceof Selection.Append)) { throw new H5Exception("a read needs a selection with a fixed place, and writable memory"); }
-        if (data.typed()) { note(types, data.type(), values, count); }
+        if (reading && ((count > 0 && !data.writable()) || selection instanceof Selection.Append)) {
+            throw new H5Exception("a read needs a selection with a fixed place, and writable memory");
+        }
+        if (data.typed()) {
+            note(types, data.type(), values, count);
+        }
         if (selection instanceof Selection.Append append) {
-            if (join != null && join != append.join()) { throw new H5Exception("one collective cannot both join and append to a dataset"); }
+            if (join != null && join != append.join()) {
+                throw new H5Exception("one collective cannot both join and append to a dataset");
+            }
             join = append.join();
-            if (data.typed()) { note(rowShapes, data.shape().axes() == 0 ? Dims.SCALAR : data.shape().tail(), appended, count); }
+            if (data.typed()) {
+                note(
+                        rowShapes,
+                        data.shape().axes() == 0 ? Dims.SCALAR : data.shape().tail(),
+                        appended,
+                        count);
+            }
             appended += count;
             divisor = Claim.gcd(divisor, count);
         } else if (selection instanceof Selection.All && data.typed()) {
@@ -54,13 +70,23 @@ public final class ClaimBuilder {
     }
 
     public Claim build() {
-        return new Claim(part.path(), part.direction() == Direction.SCATTER, types, values, join == null ? null : new Claim.Rows(join, appended, divisor, rowShapes), whole,
+        return new Claim(
+                part.path(),
+                part.direction() == Direction.SCATTER,
+                types,
+                values,
+                join == null ? null : new Claim.Rows(join, appended, divisor, rowShapes),
+                whole,
                 lists || part.blocks().size() > COMPACT_BLOCKS ? null : part.blocks());
     }
 
     /** Empty blocks have a say only while no block has values. */
     private static <T> void note(List<T> seen, T item, long before, long count) {
-        if (before == 0 && count > 0) { seen.clear(); }
-        if ((count > 0 || before == 0) && !seen.contains(item)) { seen.add(item); }
+        if (before == 0 && count > 0) {
+            seen.clear();
+        }
+        if ((count > 0 || before == 0) && !seen.contains(item)) {
+            seen.add(item);
+        }
     }
 }

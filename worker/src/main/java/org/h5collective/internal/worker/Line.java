@@ -16,15 +16,20 @@ import org.jspecify.annotations.Nullable;
  * @param analysis remembers the rank's lists of points and runs
  * @param callbacks completes the stages that users see, so that their code never runs inside an actor
  */
-public record Line(int rank, int ranks, int run, Calls calls, Consumer<ToWorker> worker, Analysis analysis, Executor callbacks) {
+public record Line(
+        int rank, int ranks, int run, Calls calls, Consumer<ToWorker> worker, Analysis analysis, Executor callbacks) {
     /** About what it costs to put a thread to sleep and wake it. */
     private static final long PATIENCE_NANOS = 50_000;
 
-    public CompletableFuture<ToWorker.Answer> call(FileId file, Request request, @Nullable Offer offer) { return calls.start(file, request, offer, worker); }
+    public CompletableFuture<ToWorker.Answer> call(FileId file, Request request, @Nullable Offer offer) {
+        return calls.start(file, request, offer, worker);
+    }
 
     /** Waits through interrupts too, because aggregators may be using the caller's arrays. */
     public ToWorker.Answer await(CompletableFuture<ToWorker.Answer> answer) {
-        for (long start = System.nanoTime(); !answer.isDone() && System.nanoTime() - start < PATIENCE_NANOS; ) { Thread.onSpinWait(); }
+        for (long start = System.nanoTime(); !answer.isDone() && System.nanoTime() - start < PATIENCE_NANOS; ) {
+            Thread.onSpinWait();
+        }
         return answer.join();
     }
 }

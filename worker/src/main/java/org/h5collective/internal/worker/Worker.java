@@ -27,7 +27,9 @@ public final class Worker {
     }
 
     /** @param analysts sort long selections by tile, for many ranks at once */
-    public static Behavior<ToWorker> create(int rank, Calls calls, Post post, Executor analysts) { return Behaviors.receiveMessage(new Worker(rank, calls, post, analysts)::receive); }
+    public static Behavior<ToWorker> create(int rank, Calls calls, Post post, Executor analysts) {
+        return Behaviors.receiveMessage(new Worker(rank, calls, post, analysts)::receive);
+    }
 
     private Behavior<ToWorker> receive(ToWorker message) {
         if (message instanceof ToWorker.Call call) {
@@ -46,13 +48,19 @@ public final class Worker {
 
     private void survey(ToWorker.Survey survey) {
         Offer offer = calls.offer(survey.request());
-        if (offer == null) { return; }
+        if (offer == null) {
+            return;
+        }
         List<Footprint> footprints = new ArrayList<>();
         String refusal = null;
         try {
-            survey.questions().forEach(question -> footprints.add(offer.placement(question.claim(), question.tiling(), question.firstRow()).footprint()));
+            survey.questions()
+                    .forEach(question ->
+                            footprints.add(offer.placement(question.claim(), question.tiling(), question.firstRow())
+                                    .footprint()));
         } catch (RuntimeException | Error e) {
-            refusal = "rank " + rank + ", " + offer.path(survey.questions().get(footprints.size()).claim()) + ": " + H5Exception.describe(e);
+            refusal = "rank " + rank + ", "
+                    + offer.path(survey.questions().get(footprints.size()).claim()) + ": " + H5Exception.describe(e);
         }
         post.toCoordinator(new ToCoordinator.Surveyed(survey.file(), rank, survey.request(), footprints, refusal));
     }

@@ -15,12 +15,15 @@ import org.h5collective.model.H5Exception;
 public final class Allocator {
     /** Far beyond any file system, and low enough that sums of addresses cannot overflow. */
     public static final long MAX_FILE = 1L << 60;
-    private static final Comparator<Extent> SMALLEST = Comparator.comparingLong(Extent::size).thenComparingLong(Extent::address);
+
+    private static final Comparator<Extent> SMALLEST =
+            Comparator.comparingLong(Extent::size).thenComparingLong(Extent::address);
 
     private final NavigableMap<Long, Extent> free = new TreeMap<>();
     private final NavigableSet<Extent> bySize = new TreeSet<>(SMALLEST);
     /** Holes that were handed out since the last commit. */
     private final NavigableMap<Long, Extent> fresh = new TreeMap<>();
+
     private final List<Extent> retired = new ArrayList<>();
     private long committedEnd;
     private long end;
@@ -31,13 +34,19 @@ public final class Allocator {
     }
 
     /** Space at or past this address has never been written, and reads as zeros. */
-    public long end() { return end; }
+    public long end() {
+        return end;
+    }
 
-    public long allocate(long size) { return allocate(size, 1); }
+    public long allocate(long size) {
+        return allocate(size, 1);
+    }
 
     /** The smallest hole that fits, or else space at the end. */
     public long allocate(long size, long alignment) {
-        if (size > MAX_FILE - end) { throw new H5Exception("the file would outgrow " + MAX_FILE + " bytes"); }
+        if (size > MAX_FILE - end) {
+            throw new H5Exception("the file would outgrow " + MAX_FILE + " bytes");
+        }
         Extent hole = bySize.isEmpty() ? null : bySize.ceiling(new Extent(0, size + alignment - 1));
         long from = hole == null ? end : hole.address();
         long address = (from + alignment - 1) / alignment * alignment;
@@ -46,7 +55,9 @@ public final class Allocator {
         } else {
             forget(hole);
             release(address + size, hole.end() - address - size);
-            if (address < committedEnd) { fresh.merge(address, new Extent(address, size), (old, now) -> old.size() > now.size() ? old : now); }
+            if (address < committedEnd) {
+                fresh.merge(address, new Extent(address, size), (old, now) -> old.size() > now.size() ? old : now);
+            }
         }
         release(from, address - from);
         return address;
@@ -70,9 +81,13 @@ public final class Allocator {
     }
 
     void release(long address, long size) {
-        if (size == 0) { return; }
+        if (size == 0) {
+            return;
+        }
         Map.Entry<Long, Extent> last = free.lowerEntry(address + size);
-        if (last != null && last.getValue().end() > address) { throw new IllegalStateException("the space at " + address + " is freed twice"); }
+        if (last != null && last.getValue().end() > address) {
+            throw new IllegalStateException("the space at " + address + " is freed twice");
+        }
         long from = address;
         long to = address + size;
         if (last != null && last.getValue().end() == address) {

@@ -12,6 +12,7 @@ final class Attribute {
     final Value value;
     /** The elements as stored. Those of variable length point into the global heap. */
     final Flat stored;
+
     boolean placed;
 
     Attribute(Value value) {
@@ -26,14 +27,19 @@ final class Attribute {
         this.placed = true;
     }
 
-    Out encode(String name) { return AttributeMessage.of(name, value, stored.memory().bytes(0, value.bytes().length)).encode(); }
+    Out encode(String name) {
+        return AttributeMessage.of(name, value, stored.memory().bytes(0, value.bytes().length))
+                .encode();
+    }
 
     /** Visits the address of the collection behind each stored element. */
     void forEachCollection(LongConsumer action) {
         if (placed) {
             stored.forEachSlot(0, stored.count(), (at, unit) -> {
                 long address = stored.memory().getLong(at + Slot.ADDRESS);
-                if (address != 0) { action.accept(address); }
+                if (address != 0) {
+                    action.accept(address);
+                }
             });
         }
     }

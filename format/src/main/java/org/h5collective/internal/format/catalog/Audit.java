@@ -33,43 +33,68 @@ final class Audit {
     }
 
     void used(long address, long size) {
-        if (size > 0) { used.add(new Extent(address, size)); }
+        if (size > 0) {
+            used.add(new Extent(address, size));
+        }
     }
 
-    void repair(long address, byte[] bytes) { repairs.add(address, bytes); }
+    void repair(long address, byte[] bytes) {
+        repairs.add(address, bytes);
+    }
 
     void run(Loader loader) throws IOException {
-        if (loader.obstacle != null) { throw new H5Exception("it cannot be updated in place because of " + loader.obstacle + "; copy it with `h5collective merge` and update the copy"); }
+        if (loader.obstacle != null) {
+            throw new H5Exception("it cannot be updated in place because of " + loader.obstacle
+                    + "; copy it with `h5collective merge` and update the copy");
+        }
         used(0, loader.superblock.size());
-        boolean heapValues = loader.nodes.values().stream().anyMatch(node -> node instanceof Dataset dataset && dataset.schema.type().variable());
+        boolean heapValues = loader.nodes.values().stream()
+                .anyMatch(node ->
+                        node instanceof Dataset dataset && dataset.schema.type().variable());
         Map<Long, Long> collections = new HashMap<>();
         List<Node> foreign = new ArrayList<>();
         for (Node node : loader.nodes.values()) {
             used.addAll(node.header);
-            if (!node.audit(storage, this)) { foreign.add(node); }
-            Stream.concat(node.attributes.values().stream(), node instanceof Dataset dataset ? dataset.references.values().stream() : Stream.empty())
+            if (!node.audit(storage, this)) {
+                foreign.add(node);
+            }
+            Stream.concat(
+                            node.attributes.values().stream(),
+                            node instanceof Dataset dataset ? dataset.references.values().stream() : Stream.empty())
                     .forEach(attribute -> attribute.forEachCollection(address -> {
                         long size = collections.computeIfAbsent(address, loader.heap::size);
                         // A collection that may also hold the elements of a dataset is never freed.
-                        if (!heapValues) { catalog.collections.retain(address, size); }
+                        if (!heapValues) {
+                            catalog.collections.retain(address, size);
+                        }
                     }));
         }
         collections.forEach(this::used);
         for (Extent gap : gaps(loader.superblock.end())) {
             for (Extent hole : heapValues ? withoutCollections(gap) : List.of(gap)) {
                 // Structures of the newer format lie somewhere in the gaps, until a commit has replaced them.
-                if (loader.converted.isEmpty()) { catalog.space().release(hole.address(), hole.size()); } else { catalog.space().free(hole.address(), hole.size()); }
+                if (loader.converted.isEmpty()) {
+                    catalog.space().release(hole.address(), hole.size());
+                } else {
+                    catalog.space().free(hole.address(), hole.size());
+                }
             }
         }
         for (Node node : foreign) {
-            if (node instanceof Group group) { group.links.touchAll(); } else { ((Dataset) node).chunks.touchAll(); }
+            if (node instanceof Group group) {
+                group.links.touchAll();
+            } else {
+                ((Dataset) node).chunks.touchAll();
+            }
             node.touch();
         }
         loader.converted.forEach(Node::touch);
         // What a killed job left unforced must be durable before anything builds on it, and its junk must go.
         repairs.flush(storage);
         storage.force();
-        if (storage.size() > loader.superblock.end()) { storage.resize(loader.superblock.end()); }
+        if (storage.size() > loader.superblock.end()) {
+            storage.resize(loader.superblock.end());
+        }
     }
 
     private List<Extent> gaps(long end) {
@@ -78,8 +103,12 @@ final class Audit {
         List<Extent> gaps = new ArrayList<>();
         long at = 0;
         for (Extent extent : used) {
-            if (extent.address() < at || extent.end() > end) { throw In.damaged("two structures overlap at byte " + extent.address()); }
-            if (extent.address() > at) { gaps.add(new Extent(at, extent.address() - at)); }
+            if (extent.address() < at || extent.end() > end) {
+                throw In.damaged("two structures overlap at byte " + extent.address());
+            }
+            if (extent.address() > at) {
+                gaps.add(new Extent(at, extent.address() - at));
+            }
             at = extent.end();
         }
         return gaps;
@@ -95,8 +124,12 @@ final class Audit {
             Memory bytes = Memory.ofArray(In.read(storage, start, length + 16L).bytes(length + 16L));
             for (int i = 0; i < length; i++) {
                 long at = start + i;
-                if (bytes.getInt(i) == COLLECTION && bytes.getLong(i + 8L) > 0 && bytes.getLong(i + 8L) <= gap.end() - at) {
-                    if (at > from) { holes.add(new Extent(from, at - from)); }
+                if (bytes.getInt(i) == COLLECTION
+                        && bytes.getLong(i + 8L) > 0
+                        && bytes.getLong(i + 8L) <= gap.end() - at) {
+                    if (at > from) {
+                        holes.add(new Extent(from, at - from));
+                    }
                     from = Math.max(from, at + bytes.getLong(i + 8L));
                 }
             }

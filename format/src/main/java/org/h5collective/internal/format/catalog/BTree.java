@@ -30,26 +30,40 @@ final class BTree<K, E> {
         this.space = space;
     }
 
-    long address() { return root.address; }
+    long address() {
+        return root.address;
+    }
 
-    boolean isEmpty() { return root.count() == 0; }
+    boolean isEmpty() {
+        return root.count() == 0;
+    }
 
-    @Nullable E get(K key) {
-        if (isEmpty()) { return null; }
+    @Nullable
+    E get(K key) {
+        if (isEmpty()) {
+            return null;
+        }
         Page<E> leaf = leafFor(key);
         int place = find(leaf, key);
         return place < 0 ? null : leaf.entries.get(place);
     }
 
-    void forEach(Consumer<E> action) { root.walk(page -> page.entries.forEach(action)); }
+    void forEach(Consumer<E> action) {
+        root.walk(page -> page.entries.forEach(action));
+    }
 
     /** Adds an entry, and returns the one that it replaces. */
-    @Nullable E put(E entry) {
-        if (isEmpty() && format.leafLevel < 0) { root.adopt(0, new Page<>(-1)); }
+    @Nullable
+    E put(E entry) {
+        if (isEmpty() && format.leafLevel < 0) {
+            root.adopt(0, new Page<>(-1));
+        }
         Page<E> leaf = leafFor(format.key(entry));
         int place = find(leaf, format.key(entry));
         touch(leaf);
-        if (place >= 0) { return leaf.entries.set(place, entry); }
+        if (place >= 0) {
+            return leaf.entries.set(place, entry);
+        }
         touchNeighbours(leaf, ~place == 0, ~place == leaf.count());
         leaf.entries.add(~place, entry);
         split(leaf, ~place);
@@ -67,22 +81,32 @@ final class BTree<K, E> {
             parent.children.remove(page);
             page = parent;
         }
-        if (isEmpty()) { root = new Page<>(0); }
+        if (isEmpty()) {
+            root = new Page<>(0);
+        }
     }
 
     /** Notes that an entry will be encoded differently. */
-    void touch(K key) { touch(leafFor(key)); }
+    void touch(K key) {
+        touch(leafFor(key));
+    }
 
     /** Gives up the space of all pages. */
-    void touchAll() { root.walk(this::touch); }
+    void touchAll() {
+        root.walk(this::touch);
+    }
 
     /** The pages that have changed. */
     List<Page<E>> changed() {
         List<Page<E>> pages = new ArrayList<>();
-        if (root.address == Out.UNDEFINED) { pages.add(root); }
+        if (root.address == Out.UNDEFINED) {
+            pages.add(root);
+        }
         for (int i = 0; i < pages.size(); i++) {
             for (Page<E> child : pages.get(i).children) {
-                if (child.address == Out.UNDEFINED) { pages.add(child); }
+                if (child.address == Out.UNDEFINED) {
+                    pages.add(child);
+                }
             }
         }
         return pages;
@@ -91,8 +115,12 @@ final class BTree<K, E> {
     /** Gives the changed pages their space. They are encoded once all that they point to has an address. */
     void place(Commit commit) {
         List<Page<E>> pages = changed();
-        List<Page<E>> newLeft = pages.stream().filter(page -> page.level >= 0 && PageFormat.address(page.right) != Out.UNDEFINED).toList();
-        List<Page<E>> newRight = pages.stream().filter(page -> page.level >= 0 && PageFormat.address(page.left) != Out.UNDEFINED).toList();
+        List<Page<E>> newLeft = pages.stream()
+                .filter(page -> page.level >= 0 && PageFormat.address(page.right) != Out.UNDEFINED)
+                .toList();
+        List<Page<E>> newRight = pages.stream()
+                .filter(page -> page.level >= 0 && PageFormat.address(page.left) != Out.UNDEFINED)
+                .toList();
         for (Page<E> page : pages) {
             int size = format.size(page.level);
             page.address = space.allocate(size);
@@ -105,15 +133,20 @@ final class BTree<K, E> {
     /** Takes the stored tree at an address as this one. */
     void load(Storage storage, long address) {
         root = load(storage, address, false, new HashMap<>(), new HashSet<>());
-        if (isEmpty() && root.level != 0) { throw In.damaged("the B-tree at byte " + address + " is empty"); }
+        if (isEmpty() && root.level != 0) {
+            throw In.damaged("the B-tree at byte " + address + " is empty");
+        }
     }
 
-    private Page<E> load(Storage storage, long address, boolean symbols, Map<Integer, Page<E>> lastOfLevel, Set<Long> seen) {
+    private Page<E> load(
+            Storage storage, long address, boolean symbols, Map<Integer, Page<E>> lastOfLevel, Set<Long> seen) {
         LongStream.Builder children = LongStream.builder();
         Page<E> page = format.read(storage, address, symbols, children);
-        boolean sound = seen.add(address)  && symbols == page.level < 0;
+        boolean sound = seen.add(address) && symbols == page.level < 0;
         Page<E> before = lastOfLevel.put(page.level, page);
-        if (before != null) { page.follow(before); }
+        if (before != null) {
+            page.follow(before);
+        }
         E previous = before == null || page.entries.isEmpty() ? null : before.last();
         for (E entry : page.entries) {
             sound &= previous == null || format.compare(format.key(previous), format.key(entry)) < 0;
@@ -127,7 +160,9 @@ final class BTree<K, E> {
                 page.adopt(page.count(), child);
             }
         }
-        if (!sound) { throw In.damaged("the B-tree node at byte " + address + " is out of order"); }
+        if (!sound) {
+            throw In.damaged("the B-tree node at byte " + address + " is out of order");
+        }
         return page;
     }
 
@@ -141,7 +176,9 @@ final class BTree<K, E> {
         root.walk(pages::add);
         boolean ours = true;
         for (Page<E> page : pages) {
-            if (page.address == Out.UNDEFINED) { continue; }
+            if (page.address == Out.UNDEFINED) {
+                continue;
+            }
             audit.used(page.address, format.size(page.level));
             byte[] wanted = format.encode(page).toBytes();
             byte[] found = In.read(storage, page.address, wanted.length).bytes(wanted.length);
@@ -160,7 +197,11 @@ final class BTree<K, E> {
             int low = 0;
             for (int high = page.count() - 1; low < high; ) {
                 int middle = (low + high + 1) >>> 1;
-                if (format.compare(format.key(page.children.get(middle).first()), key) <= 0) { low = middle; } else { high = middle - 1; }
+                if (format.compare(format.key(page.children.get(middle).first()), key) <= 0) {
+                    low = middle;
+                } else {
+                    high = middle - 1;
+                }
             }
             page = page.children.get(low);
         }
@@ -173,15 +214,23 @@ final class BTree<K, E> {
         for (int high = leaf.count() - 1; low <= high; ) {
             int middle = (low + high) >>> 1;
             int order = format.compare(format.key(leaf.entries.get(middle)), key);
-            if (order == 0) { return middle; }
-            if (order < 0) { low = middle + 1; } else { high = middle - 1; }
+            if (order == 0) {
+                return middle;
+            }
+            if (order < 0) {
+                low = middle + 1;
+            } else {
+                high = middle - 1;
+            }
         }
         return ~low;
     }
 
     private void split(Page<E> page, int added) {
         int count = page.count();
-        if (count <= format.capacity(page.level)) { return; }
+        if (count <= format.capacity(page.level)) {
+            return;
+        }
         // Entries that come in order leave full pages behind.
         int kept = added == count - 1 && page.right == null ? added : count / 2;
         Page<E> half = new Page<>(page.level);
@@ -204,13 +253,19 @@ final class BTree<K, E> {
 
     /** The neighbours hold the keys of a leaf's ends. */
     private void touchNeighbours(Page<E> leaf, boolean left, boolean right) {
-        if (left && leaf.left != null) { touch(leaf.left); }
-        if (right && leaf.right != null) { touch(leaf.right); }
+        if (left && leaf.left != null) {
+            touch(leaf.left);
+        }
+        if (right && leaf.right != null) {
+            touch(leaf.right);
+        }
     }
 
     private void touch(Page<E> changed) {
         for (Page<E> page = changed; page != null; page = page.parent) {
-            if (page.address != Out.UNDEFINED) { space.free(page.address, format.size(page.level)); }
+            if (page.address != Out.UNDEFINED) {
+                space.free(page.address, format.size(page.level));
+            }
             page.address = Out.UNDEFINED;
         }
     }

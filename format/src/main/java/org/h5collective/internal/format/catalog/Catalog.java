@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All metadata of one file. */
 public final class Catalog {
-    
+
     private static final int MAX_SOFT_LINKS = 16;
 
     final List<Node> changed = new ArrayList<>();
@@ -38,7 +38,9 @@ public final class Catalog {
     }
 
     /** The catalog of a file that will not be changed. */
-    public static Catalog read(Storage storage) throws IOException { return new Loader(storage).load(); }
+    public static Catalog read(Storage storage) throws IOException {
+        return new Loader(storage).load();
+    }
 
     /** The catalog of a file that goes on from its last commit. A file that cannot is refused untouched. */
     public static Catalog update(Storage storage) throws IOException {
@@ -48,37 +50,59 @@ public final class Catalog {
         return catalog;
     }
 
-    public Group root() { return root; }
+    public Group root() {
+        return root;
+    }
 
-    public Allocator space() { return space; }
+    public Allocator space() {
+        return space;
+    }
 
     /** The size of the user block, after which all addresses count. */
-    public long base() { return base; }
+    public long base() {
+        return base;
+    }
 
     /** Makes all changes, and all data written so far, durable in one step. */
-    public void commit(Storage storage) throws IOException { new Commit(this).run(storage); }
+    public void commit(Storage storage) throws IOException {
+        new Commit(this).run(storage);
+    }
 
     /** The object at a path, through soft links, or null. */
-    public @Nullable Node find(String path) { return find(root, path, new int[1]); }
+    public @Nullable Node find(String path) {
+        return find(root, path, new int[1]);
+    }
 
     /** The object that a link of a group leads to, or null. */
-    public @Nullable Node follow(Group group, Link link) { return follow(group, link, new int[1]); }
+    public @Nullable Node follow(Group group, Link link) {
+        return follow(group, link, new int[1]);
+    }
 
     private @Nullable Node find(Group start, String path, int[] hops) {
         Node node = path.startsWith("/") ? root : start;
         for (String name : Names.parts(path)) {
             Link link = node instanceof Group group ? group.link(name) : null;
-            if (link == null) { return null; }
+            if (link == null) {
+                return null;
+            }
             node = follow((Group) requireNonNull(node), link, hops);
         }
         return node;
     }
 
     private @Nullable Node follow(Group group, Link link, int[] hops) {
-        if (link.node instanceof Unreadable unreadable) { throw new H5Exception(unreadable.reason()); }
-        if (link.node != null) { return link.node; }
-        if (link.target == null) { throw In.unsupported("the external link " + Names.child(group.path(), link.name)); }
-        if (++hops[0] > MAX_SOFT_LINKS) { throw new H5Exception("the path leads through over " + MAX_SOFT_LINKS + " soft links"); }
+        if (link.node instanceof Unreadable unreadable) {
+            throw new H5Exception(unreadable.reason());
+        }
+        if (link.node != null) {
+            return link.node;
+        }
+        if (link.target == null) {
+            throw In.unsupported("the external link " + Names.child(group.path(), link.name));
+        }
+        if (++hops[0] > MAX_SOFT_LINKS) {
+            throw new H5Exception("the path leads through over " + MAX_SOFT_LINKS + " soft links");
+        }
         return find(group, link.target, hops);
     }
 }

@@ -23,10 +23,14 @@ final class ChunkFormat extends PageFormat<Dims, Chunk> {
     }
 
     @Override
-    Dims key(Chunk chunk) { return chunk.origin(); }
+    Dims key(Chunk chunk) {
+        return chunk.origin();
+    }
 
     @Override
-    int compare(Dims one, Dims other) { return one.compareTo(other); }
+    int compare(Dims one, Dims other) {
+        return one.compareTo(other);
+    }
 
     @Override
     void boundary(Out out, @Nullable Chunk before, @Nullable Chunk after) {
@@ -36,7 +40,9 @@ final class ChunkFormat extends PageFormat<Dims, Chunk> {
     }
 
     @Override
-    void encode(Out out, Chunk chunk) { origin(out.u32(chunk.size()).u32(chunk.mask()), chunk.origin()).u64(0).u64(chunk.address()); }
+    void encode(Out out, Chunk chunk) {
+        origin(out.u32(chunk.size()).u32(chunk.mask()), chunk.origin()).u64(0).u64(chunk.address());
+    }
 
     @Override
     Chunk decode(In in) {
@@ -48,7 +54,9 @@ final class ChunkFormat extends PageFormat<Dims, Chunk> {
     }
 
     private Out origin(Out out, Dims origin) {
-        for (int axis = 0; axis < axes; axis++) { out.u64(origin.get(axis)); }
+        for (int axis = 0; axis < axes; axis++) {
+            out.u64(origin.get(axis));
+        }
         return out;
     }
 }

@@ -31,24 +31,47 @@ final class ChunkIndexes {
         this.schema = dataset.schema;
         this.chunks = requireNonNull(layout.chunks());
         this.end = end;
-        if (chunks.axes() != schema.shape().axes() || chunks.elements() == 0) { throw In.damaged("chunks " + chunks + " do not go with shape " + schema.shape()); }
-        if (chunks.elements() > Schema.MAX_CHUNK_BYTES / schema.type().size()) { throw In.unsupported("chunks of over 1 GiB"); }
+        if (chunks.axes() != schema.shape().axes() || chunks.elements() == 0) {
+            throw In.damaged("chunks " + chunks + " do not go with shape " + schema.shape());
+        }
+        if (chunks.elements() > Schema.MAX_CHUNK_BYTES / schema.type().size()) {
+            throw In.unsupported("chunks of over 1 GiB");
+        }
         this.rawSize = (int) chunks.elements() * schema.type().size();
     }
 
     void load() {
         long address = layout.address();
-        if (address == Out.UNDEFINED) { return; }
+        if (address == Out.UNDEFINED) {
+            return;
+        }
         switch (layout.kind()) {
             case BTREE_V1 -> dataset.chunks.load(storage, address);
-            case SINGLE_CHUNK -> add(Dims.filled(chunks.axes(), 0), address, layout.single() > 0 ? layout.single() : rawSize, layout.singleMask());
+            case SINGLE_CHUNK ->
+                add(
+                        Dims.filled(chunks.axes(), 0),
+                        address,
+                        layout.single() > 0 ? layout.single() : rawSize,
+                        layout.singleMask());
             case IMPLICIT -> {
                 long count = Tiling.chunked(schema.maxShape(), chunks).grid().elements();
-                for (long number = 0; number < count; number++) { add(origin(number), address + number * rawSize, rawSize, 0); }
+                for (long number = 0; number < count; number++) {
+                    add(origin(number), address + number * rawSize, rawSize, 0);
+                }
             }
-            case FIXED_ARRAY -> ChunkArrays.fixed(storage, address, (number, entry) -> add(entry, () -> origin(number)));
-            case EXTENSIBLE_ARRAY -> ChunkArrays.extensible(storage, address, (number, entry) -> add(entry, () -> origin(number)));
-            default -> BTreeV2.forEach(storage, address, entry -> add(entry.take(entry.remaining() - 8L * chunks.axes()), () -> Dims.of(IntStream.range(0, chunks.axes()).mapToLong(axis -> entry.u64() * chunks.get(axis)).toArray())));
+            case FIXED_ARRAY ->
+                ChunkArrays.fixed(storage, address, (number, entry) -> add(entry, () -> origin(number)));
+            case EXTENSIBLE_ARRAY ->
+                ChunkArrays.extensible(storage, address, (number, entry) -> add(entry, () -> origin(number)));
+            default ->
+                BTreeV2.forEach(
+                        storage,
+                        address,
+                        entry -> add(
+                                entry.take(entry.remaining() - 8L * chunks.axes()),
+                                () -> Dims.of(IntStream.range(0, chunks.axes())
+                                        .mapToLong(axis -> entry.u64() * chunks.get(axis))
+                                        .toArray())));
         }
         dataset.chunks.forEach(this::requireSound);
     }
@@ -68,7 +91,9 @@ final class ChunkIndexes {
                 rest /= across;
             }
         }
-        if (unlimited >= 0) { origin[unlimited] = rest * chunks.get(unlimited); }
+        if (unlimited >= 0) {
+            origin[unlimited] = rest * chunks.get(unlimited);
+        }
         return Dims.of(origin);
     }
 
@@ -76,19 +101,35 @@ final class ChunkIndexes {
     private void add(In entry, Supplier<Dims> origin) {
         long address = entry.u64();
         boolean filtered = entry.remaining() > 4;
-        if (address != Out.UNDEFINED) { add(origin.get(), address, filtered ? entry.number(entry.remaining() - 4) : rawSize, filtered ? (int) entry.u32() : 0); }
+        if (address != Out.UNDEFINED) {
+            add(
+                    origin.get(),
+                    address,
+                    filtered ? entry.number(entry.remaining() - 4) : rawSize,
+                    filtered ? (int) entry.u32() : 0);
+        }
     }
 
     private void add(Dims origin, long address, long size, int mask) {
-        boolean raw = layout.rawEdges() && IntStream.range(0, chunks.axes()).anyMatch(axis -> origin.get(axis) + chunks.get(axis) > schema.shape().get(axis));
+        boolean raw = layout.rawEdges()
+                && IntStream.range(0, chunks.axes())
+                        .anyMatch(axis -> origin.get(axis) + chunks.get(axis)
+                                > schema.shape().get(axis));
         Chunk chunk = new Chunk(origin, address, size > Integer.MAX_VALUE ? -1 : (int) size, raw ? -1 : mask);
         requireSound(chunk);
         dataset.chunks.put(chunk);
     }
 
     private void requireSound(Chunk chunk) {
-        boolean sound = chunk.address() >= 0 && chunk.size() > 0 && chunk.size() <= end - chunk.address() && (chunk.size() == rawSize || !schema.filters().isEmpty());
-        for (int axis = 0; axis < chunks.axes(); axis++) { sound &= chunk.origin().get(axis) >= 0 && chunk.origin().get(axis) % chunks.get(axis) == 0; }
-        if (!sound) { throw In.damaged("the index has an impossible entry for the chunk at " + chunk.origin()); }
+        boolean sound = chunk.address() >= 0
+                && chunk.size() > 0
+                && chunk.size() <= end - chunk.address()
+                && (chunk.size() == rawSize || !schema.filters().isEmpty());
+        for (int axis = 0; axis < chunks.axes(); axis++) {
+            sound &= chunk.origin().get(axis) >= 0 && chunk.origin().get(axis) % chunks.get(axis) == 0;
+        }
+        if (!sound) {
+            throw In.damaged("the index has an impossible entry for the chunk at " + chunk.origin());
+        }
     }
 }

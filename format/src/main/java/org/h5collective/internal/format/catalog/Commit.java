@@ -29,34 +29,52 @@ final class Commit {
     private final Writes patches = new Writes();
     private final List<Runnable> encoders = new ArrayList<>();
 
-    Commit(Catalog catalog) { this.catalog = catalog; }
+    Commit(Catalog catalog) {
+        this.catalog = catalog;
+    }
 
-    void write(long address, byte[] bytes) { writes.add(address, bytes); }
+    void write(long address, byte[] bytes) {
+        writes.add(address, bytes);
+    }
 
     /** Writes bytes that can be encoded only when all objects have their addresses. */
-    void later(long address, Supplier<byte[]> encoder) { encoders.add(() -> write(address, encoder.get())); }
+    void later(long address, Supplier<byte[]> encoder) {
+        encoders.add(() -> write(address, encoder.get()));
+    }
 
-    void patch(long address, long pointer) { patches.add(address, new Out(8).u64(pointer).toBytes()); }
+    void patch(long address, long pointer) {
+        patches.add(address, new Out(8).u64(pointer).toBytes());
+    }
 
     void run(Storage storage) throws IOException {
         encode();
         boolean changed = !writes.isEmpty();
         long end = catalog.space().end();
         writes.flush(storage);
-        if (storage.size() < end) { storage.resize(end); }
-        if (storage.published()) { storage.force(); }
+        if (storage.size() < end) {
+            storage.resize(end);
+        }
+        if (storage.published()) {
+            storage.force();
+        }
         try {
             if (changed) {
                 storage.write(ByteBuffer.wrap(Superblock.encode(end, catalog.root().address)), 0);
             }
-            if (changed || !storage.published()) { storage.force(); }
-            if (!storage.published()) { storage.publish(); }
+            if (changed || !storage.published()) {
+                storage.force();
+            }
+            if (!storage.published()) {
+                storage.publish();
+            }
             if (!patches.isEmpty()) {
                 patches.flush(storage);
                 storage.force();
             }
         } catch (IOException e) {
-            throw storage.published() ? new IOException(H5Exception.describe(e) + "; " + Request.Commit.UNKNOWN_OUTCOME, e) : e;
+            throw storage.published()
+                    ? new IOException(H5Exception.describe(e) + "; " + Request.Commit.UNKNOWN_OUTCOME, e)
+                    : e;
         }
         catalog.space().committed();
     }

@@ -28,6 +28,7 @@ public final class Dataset extends Node {
     final Set<Attachment> attachments = new LinkedHashSet<>();
     /** The attributes that store the attachments. */
     final Map<String, Attribute> references = new LinkedHashMap<>();
+
     Schema schema;
     long data = Out.UNDEFINED;
 
@@ -37,10 +38,14 @@ public final class Dataset extends Node {
         this.chunks = new BTree<>(new ChunkFormat(schema), catalog.space());
     }
 
-    public Schema schema() { return schema; }
+    public Schema schema() {
+        return schema;
+    }
 
     /** Where contiguous values start; negative until some are written. */
-    public long data() { return data; }
+    public long data() {
+        return data;
+    }
 
     /** Gives contiguous values a new place. The caller frees the old one. */
     public void moveData(long to) {
@@ -48,13 +53,19 @@ public final class Dataset extends Node {
         touch();
     }
 
-    public @Nullable Chunk chunk(Dims origin) { return chunks.get(origin); }
+    public @Nullable Chunk chunk(Dims origin) {
+        return chunks.get(origin);
+    }
 
-    public void forEachChunk(Consumer<Chunk> action) { chunks.forEach(action); }
+    public void forEachChunk(Consumer<Chunk> action) {
+        chunks.forEach(action);
+    }
 
     public void put(Chunk chunk) {
         Chunk old = chunks.put(chunk);
-        if (old != null) { free(old); }
+        if (old != null) {
+            free(old);
+        }
         touch();
     }
 
@@ -71,30 +82,51 @@ public final class Dataset extends Node {
         return total[0];
     }
 
-    public List<Attachment> scales() { return attachments.stream().filter(attachment -> attachment.dataset == this).toList(); }
+    public List<Attachment> scales() {
+        return attachments.stream()
+                .filter(attachment -> attachment.dataset == this)
+                .toList();
+    }
 
-    public List<Attachment> uses() { return attachments.stream().filter(attachment -> attachment.scale == this).toList(); }
+    public List<Attachment> uses() {
+        return attachments.stream()
+                .filter(attachment -> attachment.scale == this)
+                .toList();
+    }
 
     @Override
-    public String kind() { return "dataset"; }
+    public String kind() {
+        return "dataset";
+    }
 
     @Override
     void describe(ObjectHeader.Builder header) {
         header.add(ObjectHeader.DATASPACE, new DataspaceMessage(schema.shape(), schema.maxShape(), false).encode());
         header.add(ObjectHeader.DATATYPE, DatatypeMessage.encode(schema.type()));
         header.add(ObjectHeader.FILL_VALUE, FillValueMessage.encode(schema));
-        if (!schema.filters().isEmpty()) { header.add(ObjectHeader.FILTER_PIPELINE, FilterPipelineMessage.encode(schema)); }
-        header.add(ObjectHeader.LAYOUT, LayoutMessage.encode(schema, schema.chunks() == null ? data : chunks.isEmpty() ? Out.UNDEFINED : chunks.address()));
+        if (!schema.filters().isEmpty()) {
+            header.add(ObjectHeader.FILTER_PIPELINE, FilterPipelineMessage.encode(schema));
+        }
+        header.add(
+                ObjectHeader.LAYOUT,
+                LayoutMessage.encode(
+                        schema, schema.chunks() == null ? data : chunks.isEmpty() ? Out.UNDEFINED : chunks.address()));
     }
 
     @Override
     void place(Commit commit) {
-        if (chunks.isEmpty()) { chunks.touchAll(); } else { chunks.place(commit); }
+        if (chunks.isEmpty()) {
+            chunks.touchAll();
+        } else {
+            chunks.place(commit);
+        }
     }
 
     @Override
     boolean audit(Storage storage, Audit audit) {
-        if (data != Out.UNDEFINED) { audit.used(data, schema.bytes()); }
+        if (data != Out.UNDEFINED) {
+            audit.used(data, schema.bytes());
+        }
         chunks.forEach(chunk -> audit.used(chunk.address(), chunk.size()));
         return chunks.audit(storage, audit);
     }
@@ -102,7 +134,9 @@ public final class Dataset extends Node {
     @Override
     Map<String, Attribute> allAttributes() {
         forgetReferences();
-        if (attachments.isEmpty()) { return attributes; }
+        if (attachments.isEmpty()) {
+            return attributes;
+        }
         references.putAll(Scales.encode(this));
         Map<String, Attribute> all = new LinkedHashMap<>(attributes);
         all.putAll(references);
@@ -110,14 +144,22 @@ public final class Dataset extends Node {
     }
 
     @Override
-    List<Dataset> referrers() { return attachments.isEmpty() ? List.of() : attachments.stream().map(link -> link.scale == this ? link.dataset : link.scale).toList(); }
+    List<Dataset> referrers() {
+        return attachments.isEmpty()
+                ? List.of()
+                : attachments.stream()
+                        .map(link -> link.scale == this ? link.dataset : link.scale)
+                        .toList();
+    }
 
     @Override
     void destroy() {
         super.destroy();
         forgetReferences();
         List.copyOf(attachments).forEach(Scales::detach);
-        if (data != Out.UNDEFINED) { catalog.space().free(data, schema.bytes()); }
+        if (data != Out.UNDEFINED) {
+            catalog.space().free(data, schema.bytes());
+        }
         chunks.forEach(this::free);
         chunks.touchAll();
     }
@@ -127,5 +169,7 @@ public final class Dataset extends Node {
         references.clear();
     }
 
-    private void free(Chunk chunk) { catalog.space().free(chunk.address(), chunk.size()); }
+    private void free(Chunk chunk) {
+        catalog.space().free(chunk.address(), chunk.size());
+    }
 }

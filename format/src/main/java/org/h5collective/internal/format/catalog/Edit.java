@@ -30,7 +30,9 @@ public final class Edit {
     private final List<Attribute> replaced = new ArrayList<>();
     private final Set<Node> unlinked = new LinkedHashSet<>();
 
-    public Edit(Catalog catalog) { this.catalog = catalog; }
+    public Edit(Catalog catalog) {
+        this.catalog = catalog;
+    }
 
     /** The group at a path. It and the groups above it appear as needed. */
     public Group group(String path) {
@@ -39,14 +41,17 @@ public final class Edit {
             Link link = group.link(name);
             Node node = link == null ? link(group, name, new Group(catalog)) : catalog.follow(group, link);
             if (!(node instanceof Group next)) {
-                throw new H5Exception(Names.child(group.path(), name) + " is a " + (node == null ? "link that leads nowhere" : node.kind()) + ", not a group");
+                throw new H5Exception(Names.child(group.path(), name) + " is a "
+                        + (node == null ? "link that leads nowhere" : node.kind()) + ", not a group");
             }
             group = next;
         }
         return group;
     }
 
-    public Dataset dataset(String path, Schema schema) { return link(path, new Dataset(catalog, checked(schema))); }
+    public Dataset dataset(String path, Schema schema) {
+        return link(path, new Dataset(catalog, checked(schema)));
+    }
 
     public void namedType(String path, Datatype type) {
         requireFits(DatatypeMessage.encode(type), "the type");
@@ -54,45 +59,60 @@ public final class Edit {
     }
 
     /** Gives an object a name, or another one. */
-    public <N extends Node> N link(String path, N node) { return link(group(Names.parent(path)), Names.last(path), node); }
+    public <N extends Node> N link(String path, N node) {
+        return link(group(Names.parent(path)), Names.last(path), node);
+    }
 
-    public void softLink(String path, String target) { add(group(Names.parent(path)), new Link(Names.last(path), null, target)); }
+    public void softLink(String path, String target) {
+        add(group(Names.parent(path)), new Link(Names.last(path), null, target));
+    }
 
     public void unlink(Group group, Link link) {
         group.remove(link);
         undo.push(() -> group.add(link));
-        if (link.node != null) { unlinked.add(link.node); }
+        if (link.node != null) {
+            unlinked.add(link.node);
+        }
     }
 
     /** Puts a dataset of another schema in the place of one that holds no values, with its names, attributes and scales. */
-public Dataset replace(Dataset old, Schema schema) {
-    Dataset dataset = new Dataset(catalog, checked(schema));
-    for (Node.Parent parent : List.copyOf(old.parents)) {
-        unlink(parent.group(), requireNonNull(parent.group().link(parent.name())));
-        link(parent.group(), parent.name(), dataset);
+    public Dataset replace(Dataset old, Schema schema) {
+        Dataset dataset = new Dataset(catalog, checked(schema));
+        for (Node.Parent parent : List.copyOf(old.parents)) {
+            unlink(parent.group(), requireNonNull(parent.group().link(parent.name())));
+            link(parent.group(), parent.name(), dataset);
+        }
+        old.attributes().forEach((name, value) -> setAttribute(dataset, name, value));
+        old.scales().forEach(scale -> attach(new Dataset.Attachment(dataset, scale.axis(), scale.scale())));
+        old.uses().forEach(use -> attach(new Dataset.Attachment(use.dataset(), use.axis(), dataset)));
+        return dataset;
     }
-    old.attributes().forEach((name, value) -> setAttribute(dataset, name, value));
-    old.scales().forEach(scale -> attach(new Dataset.Attachment(dataset, scale.axis(), scale.scale())));
-    old.uses().forEach(use -> attach(new Dataset.Attachment(use.dataset(), use.axis(), dataset)));
-    return dataset;
-}
 
-/** Sets an attribute or, with no value, removes it. */
+    /** Sets an attribute or, with no value, removes it. */
     public void setAttribute(Node node, String name, @Nullable Value value) {
-        
-        if (value != null && node.attributes.size() >= MAX_ATTRIBUTES && !node.attributes.containsKey(name)) { throw new H5Exception("an object has at most " + MAX_ATTRIBUTES + " attributes"); }
-        if (value != null) { requireStorable(name, value); }
-Attribute old = set(node, name, value == null ? null : new Attribute(value));
+
+        if (value != null && node.attributes.size() >= MAX_ATTRIBUTES && !node.attributes.containsKey(name)) {
+            throw new H5Exception("an object has at most " + MAX_ATTRIBUTES + " attributes");
+        }
+        if (value != null) {
+            requireStorable(name, value);
+        }
+        Attribute old = set(node, name, value == null ? null : new Attribute(value));
         undo.push(() -> set(node, name, old));
-        if (old != null) { replaced.add(old); }
+        if (old != null) {
+            replaced.add(old);
+        }
     }
 
     public static void requireStorable(String name, Value value) {
-    if (name.equals(Scales.DIMENSION_LIST) || name.equals(Scales.REFERENCE_LIST)) { throw new H5Exception("the attribute " + name + " belongs to dimension scales; name the dimensions instead"); }
-    requireFits(AttributeMessage.of(name, value, value.bytes()).encode(), "the attribute " + name);
-}
+        if (name.equals(Scales.DIMENSION_LIST) || name.equals(Scales.REFERENCE_LIST)) {
+            throw new H5Exception(
+                    "the attribute " + name + " belongs to dimension scales; name the dimensions instead");
+        }
+        requireFits(AttributeMessage.of(name, value, value.bytes()).encode(), "the attribute " + name);
+    }
 
-/** Changes the shape alone. Chunks that fall outside it are the caller's to remove. */
+    /** Changes the shape alone. Chunks that fall outside it are the caller's to remove. */
     public void reshape(Dataset dataset, Dims shape) {
         Schema old = dataset.schema;
         dataset.schema = old.withShape(shape);
@@ -101,9 +121,12 @@ Attribute old = set(node, name, value == null ? null : new Attribute(value));
     }
 
     public void attach(Dataset.Attachment attachment) {
-        if (attachment.dataset().attachments.contains(attachment)) { return; }
+        if (attachment.dataset().attachments.contains(attachment)) {
+            return;
+        }
         if (attachment.scale().attachments.size() >= Scales.MAX_USES) {
-            throw new H5Exception("the dimension " + attachment.scale().path() + " has " + Scales.MAX_USES + " uses, the most that fit; give each group its own");
+            throw new H5Exception("the dimension " + attachment.scale().path() + " has " + Scales.MAX_USES
+                    + " uses, the most that fit; give each group its own");
         }
         Scales.attach(attachment);
         undo.push(() -> Scales.detach(attachment));
@@ -116,7 +139,9 @@ Attribute old = set(node, name, value == null ? null : new Attribute(value));
     }
 
     public void undo() {
-        while (!undo.isEmpty()) { undo.pop().run(); }
+        while (!undo.isEmpty()) {
+            undo.pop().run();
+        }
     }
 
     private <N extends Node> N link(Group group, String name, N node) {
@@ -125,7 +150,9 @@ Attribute old = set(node, name, value == null ? null : new Attribute(value));
     }
 
     private void add(Group group, Link link) {
-        if (link.name.isEmpty() || group.link(link.name) != null) { throw new H5Exception("the name is taken"); }
+        if (link.name.isEmpty() || group.link(link.name) != null) {
+            throw new H5Exception("the name is taken");
+        }
         group.add(link);
         undo.push(() -> group.remove(link));
     }
@@ -136,14 +163,15 @@ Attribute old = set(node, name, value == null ? null : new Attribute(value));
     }
 
     private static Schema checked(Schema schema) {
-    requireFits(DatatypeMessage.encode(schema.type()), "the type");
-    requireFits(FillValueMessage.encode(schema), "the fill value");
-    return schema;
-}
+        requireFits(DatatypeMessage.encode(schema.type()), "the type");
+        requireFits(FillValueMessage.encode(schema), "the fill value");
+        return schema;
+    }
 
-private static void requireFits(Out message, String what) {
+    private static void requireFits(Out message, String what) {
         if (message.size() > ObjectHeader.MAX_MESSAGE) {
-            throw new H5Exception(what + " is too large: it takes " + message.size() + " bytes of at most " + ObjectHeader.MAX_MESSAGE + "; store large values as a dataset");
+            throw new H5Exception(what + " is too large: it takes " + message.size() + " bytes of at most "
+                    + ObjectHeader.MAX_MESSAGE + "; store large values as a dataset");
         }
     }
 }

@@ -18,7 +18,9 @@ public final class Group extends Node {
         this.links = new BTree<>(new LinkFormat(heap), catalog.space());
     }
 
-    public @Nullable Link link(String name) { return links.get(name); }
+    public @Nullable Link link(String name) {
+        return links.get(name);
+    }
 
     /** The links in order of name. */
     public List<Link> links() {
@@ -28,7 +30,9 @@ public final class Group extends Node {
     }
 
     @Override
-    public String kind() { return "group"; }
+    public String kind() {
+        return "group";
+    }
 
     void add(Link link) {
         link.nameOffset = 0;
@@ -50,11 +54,16 @@ public final class Group extends Node {
     }
 
     @Override
-    void describe(ObjectHeader.Builder header) { header.add(ObjectHeader.SYMBOL_TABLE, new Out().u64(links.address()).u64(heap.address())); }
+    void describe(ObjectHeader.Builder header) {
+        header.add(ObjectHeader.SYMBOL_TABLE, new Out().u64(links.address()).u64(heap.address()));
+    }
 
     @Override
     void place(Commit commit) {
-        List<Link> added = links.changed().stream().flatMap(page -> page.entries.stream()).filter(link -> link.nameOffset == 0).toList();
+        List<Link> added = links.changed().stream()
+                .flatMap(page -> page.entries.stream())
+                .filter(link -> link.nameOffset == 0)
+                .toList();
         if (!heap.append(added, commit)) {
             links.touchAll();
             heap.rewrite(links(), commit);
@@ -78,7 +87,11 @@ public final class Group extends Node {
             Node child = link.node;
             if (child != null) {
                 child.parents.remove(new Parent(this, link.name));
-                if (child.linked()) { child.touch(); } else { child.destroy(); }
+                if (child.linked()) {
+                    child.touch();
+                } else {
+                    child.destroy();
+                }
             }
         }
     }

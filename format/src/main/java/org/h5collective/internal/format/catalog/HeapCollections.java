@@ -12,7 +12,9 @@ final class HeapCollections {
     private final Allocator space;
     private final Map<Long, Use> uses = new HashMap<>();
 
-    HeapCollections(Allocator space) { this.space = space; }
+    HeapCollections(Allocator space) {
+        this.space = space;
+    }
 
     void store(List<Attribute> attributes, Commit commit) {
         GlobalHeap.store(attributes.stream().map(attribute -> attribute.stored).toList(), (collection, objects) -> {
@@ -25,7 +27,9 @@ final class HeapCollections {
     }
 
     /** Counts a value that was loaded. */
-    void retain(long address, long size) { uses.merge(address, new Use(size, 1), (known, one) -> new Use(size, known.values + 1)); }
+    void retain(long address, long size) {
+        uses.merge(address, new Use(size, 1), (known, one) -> new Use(size, known.values + 1));
+    }
 
     void release(Attribute attribute) {
         attribute.forEachCollection(address -> {

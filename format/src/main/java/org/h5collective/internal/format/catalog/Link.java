@@ -7,11 +7,14 @@ import org.jspecify.annotations.Nullable;
 public final class Link {
     final String name;
     final @Nullable String target;
-    @Nullable Node node;
+
+    @Nullable
+    Node node;
     /** Where the loader finds the object. */
     long address = Out.UNDEFINED;
     /** Places in the group's local heap; 0 until the texts are stored. */
     long nameOffset;
+
     long targetOffset;
 
     Link(String name, @Nullable Node node, @Nullable String target) {
@@ -20,10 +23,16 @@ public final class Link {
         this.target = target;
     }
 
-    public String name() { return name; }
+    public String name() {
+        return name;
+    }
 
-    public @Nullable Node node() { return node; }
+    public @Nullable Node node() {
+        return node;
+    }
 
     /** The path of a soft link. */
-    public @Nullable String target() { return target; }
+    public @Nullable String target() {
+        return target;
+    }
 }

@@ -20,23 +20,33 @@ final class LinkFormat extends PageFormat<String, Link> {
     }
 
     @Override
-    String key(Link link) { return link.name; }
+    String key(Link link) {
+        return link.name;
+    }
 
     /** UTF-8 sorts by code point, which differs from Java's order only where one side has a surrogate. */
     @Override
     int compare(String one, String other) {
         for (int i = 0; i < Math.min(one.length(), other.length()); i++) {
-            if (one.charAt(i) != other.charAt(i)) { return one.codePointAt(i) - other.codePointAt(i); }
+            if (one.charAt(i) != other.charAt(i)) {
+                return one.codePointAt(i) - other.codePointAt(i);
+            }
         }
         return one.length() - other.length();
     }
 
     @Override
-    void boundary(Out out, @Nullable Link before, @Nullable Link after) { out.u64(before == null ? 0 : before.nameOffset); }
+    void boundary(Out out, @Nullable Link before, @Nullable Link after) {
+        out.u64(before == null ? 0 : before.nameOffset);
+    }
 
     @Override
     void encode(Out out, Link link) {
-        out.u64(link.nameOffset).u64(link.node == null ? Out.UNDEFINED : link.node.address).u64(link.target == null ? 0 : SOFT).u64(link.targetOffset).u64(0);
+        out.u64(link.nameOffset)
+                .u64(link.node == null ? Out.UNDEFINED : link.node.address)
+                .u64(link.target == null ? 0 : SOFT)
+                .u64(link.targetOffset)
+                .u64(0);
     }
 
     @Override

@@ -26,15 +26,23 @@ final class LocalHeap {
     private boolean appendable;
     private @Nullable In loading;
 
-    LocalHeap(Allocator space) { this.space = space; }
+    LocalHeap(Allocator space) {
+        this.space = space;
+    }
 
-    long address() { return address; }
+    long address() {
+        return address;
+    }
 
     /** Stores the texts of new links in place, if they fit. */
     boolean append(List<Link> links, Commit commit) {
         Out texts = texts(links, used);
-        if (!appendable || used + texts.size() > capacity) { return false; }
-        if (texts.size() > 0) { commit.write(data + used, texts.toBytes()); }
+        if (!appendable || used + texts.size() > capacity) {
+            return false;
+        }
+        if (texts.size() > 0) {
+            commit.write(data + used, texts.toBytes());
+        }
         used += texts.size();
         return true;
     }
@@ -49,7 +57,18 @@ final class LocalHeap {
         address = space.allocate(HEADER + capacity);
         data = address + HEADER;
         appendable = true;
-        commit.write(address, new Out().signature("HEAP").u32(0).u64(capacity).u64(NO_FREE_LIST).u64(data).u64(0).bytes(texts.toBytes()).padTo(Math.toIntExact(HEADER + capacity)).toBytes());
+        commit.write(
+                address,
+                new Out()
+                        .signature("HEAP")
+                        .u32(0)
+                        .u64(capacity)
+                        .u64(NO_FREE_LIST)
+                        .u64(data)
+                        .u64(0)
+                        .bytes(texts.toBytes())
+                        .padTo(Math.toIntExact(HEADER + capacity))
+                        .toBytes());
     }
 
     void free() {

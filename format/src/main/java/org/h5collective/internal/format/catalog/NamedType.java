@@ -13,11 +13,17 @@ public final class NamedType extends Node {
         this.type = type;
     }
 
-    public Datatype type() { return type; }
+    public Datatype type() {
+        return type;
+    }
 
     @Override
-    public String kind() { return "named type"; }
+    public String kind() {
+        return "named type";
+    }
 
     @Override
-    void describe(ObjectHeader.Builder header) { header.add(ObjectHeader.DATATYPE, DatatypeMessage.encode(type)); }
+    void describe(ObjectHeader.Builder header) {
+        header.add(ObjectHeader.DATATYPE, DatatypeMessage.encode(type));
+    }
 }

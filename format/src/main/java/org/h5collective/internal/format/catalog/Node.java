@@ -28,7 +28,9 @@ public abstract sealed class Node permits Group, Dataset, NamedType, Unreadable 
     long address = Out.UNDEFINED;
     boolean changed;
 
-    Node(Catalog catalog) { this.catalog = catalog; }
+    Node(Catalog catalog) {
+        this.catalog = catalog;
+    }
 
     public Map<String, Value> attributes() {
         Map<String, Value> values = new LinkedHashMap<>();
@@ -37,7 +39,9 @@ public abstract sealed class Node permits Group, Dataset, NamedType, Unreadable 
     }
 
     /** The attributes that cannot be read, each with the reason. */
-    public Map<String, String> unreadableAttributes() { return Collections.unmodifiableMap(unreadable); }
+    public Map<String, String> unreadableAttributes() {
+        return Collections.unmodifiableMap(unreadable);
+    }
 
     public @Nullable Value attribute(String name) {
         Attribute attribute = attributes.get(name);
@@ -46,10 +50,14 @@ public abstract sealed class Node permits Group, Dataset, NamedType, Unreadable 
 
     /** The path by the object's first name. */
     public String path() {
-        return parents.isEmpty() || this == catalog.root() ? "/" : Names.child(parents.get(0).group.path(), parents.get(0).name);
+        return parents.isEmpty() || this == catalog.root()
+                ? "/"
+                : Names.child(parents.get(0).group.path(), parents.get(0).name);
     }
 
-    public boolean linked() { return !parents.isEmpty() || this == catalog.root(); }
+    public boolean linked() {
+        return !parents.isEmpty() || this == catalog.root();
+    }
 
     /** What the object is, for messages. */
     public abstract String kind();
@@ -61,13 +69,19 @@ public abstract sealed class Node permits Group, Dataset, NamedType, Unreadable 
     void place(Commit commit) {}
 
     /** Reports the space of those structures, and returns whether they can stay as they are. */
-    boolean audit(Storage storage, Audit audit) { return true; }
+    boolean audit(Storage storage, Audit audit) {
+        return true;
+    }
 
     /** The attributes to store. */
-    Map<String, Attribute> allAttributes() { return attributes; }
+    Map<String, Attribute> allAttributes() {
+        return attributes;
+    }
 
     /** Objects whose headers hold the address of this one. */
-    List<? extends Node> referrers() { return List.of(); }
+    List<? extends Node> referrers() {
+        return List.of();
+    }
 
     /** Frees all space of an object that has lost its last name. */
     void destroy() {
@@ -76,7 +90,9 @@ public abstract sealed class Node permits Group, Dataset, NamedType, Unreadable 
     }
 
     final void touch() {
-        if (changed) { return; }
+        if (changed) {
+            return;
+        }
         Deque<Node> pending = new ArrayDeque<>(List.of(this));
         for (Node node = pending.poll(); node != null; node = pending.poll()) {
             if (!node.changed) {
@@ -100,8 +116,12 @@ public abstract sealed class Node permits Group, Dataset, NamedType, Unreadable 
         ObjectHeader.Builder builder = new ObjectHeader.Builder();
         describe(builder);
         int names = parents.size() + (this == catalog.root() ? 1 : 0);
-        if (names > 1) { builder.add(ObjectHeader.REFERENCE_COUNT, new Out().u8(0).u32(names)); }
-        if (!all.isEmpty()) { builder.add(ObjectHeader.ATTRIBUTE_INFO, AttributeMessage.compactInfo()); }
+        if (names > 1) {
+            builder.add(ObjectHeader.REFERENCE_COUNT, new Out().u8(0).u32(names));
+        }
+        if (!all.isEmpty()) {
+            builder.add(ObjectHeader.ATTRIBUTE_INFO, AttributeMessage.compactInfo());
+        }
         all.forEach((name, attribute) -> builder.add(ObjectHeader.ATTRIBUTE, attribute.encode(name)));
         return builder.build();
     }

@@ -11,18 +11,35 @@ final class Page<E> {
     final int level;
     final List<E> entries = new ArrayList<>();
     final List<Page<E>> children = new ArrayList<>();
-    @Nullable Page<E> parent;
-    @Nullable Page<E> left;
-    @Nullable Page<E> right;
+
+    @Nullable
+    Page<E> parent;
+
+    @Nullable
+    Page<E> left;
+
+    @Nullable
+    Page<E> right;
+
     long address = Out.UNDEFINED;
 
-    Page(int level) { this.level = level; }
+    Page(int level) {
+        this.level = level;
+    }
 
-    int count() { return entries.size() + children.size(); }
+    int count() {
+        return entries.size() + children.size();
+    }
 
-    E first() { return children.isEmpty() ? entries.get(0) : children.get(0).first(); }
+    E first() {
+        return children.isEmpty() ? entries.get(0) : children.get(0).first();
+    }
 
-    E last() { return children.isEmpty() ? entries.get(entries.size() - 1) : children.get(children.size() - 1).last(); }
+    E last() {
+        return children.isEmpty()
+                ? entries.get(entries.size() - 1)
+                : children.get(children.size() - 1).last();
+    }
 
     void adopt(int place, Page<E> child) {
         children.add(place, child);
@@ -34,12 +51,18 @@ final class Page<E> {
         left = before;
         right = before.right;
         before.right = this;
-        if (right != null) { right.left = this; }
+        if (right != null) {
+            right.left = this;
+        }
     }
 
     void leaveChain() {
-        if (left != null) { left.right = right; }
-        if (right != null) { right.left = left; }
+        if (left != null) {
+            left.right = right;
+        }
+        if (right != null) {
+            right.left = left;
+        }
     }
 
     /** Visits this page and all below it, in order. */

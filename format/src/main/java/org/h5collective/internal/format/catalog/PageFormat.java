@@ -41,9 +41,13 @@ abstract class PageFormat<K, E> {
 
     abstract E decode(In in);
 
-    int capacity(int level) { return level < 0 ? SYMBOLS : leafLevel < 0 ? 32 : 64; }
+    int capacity(int level) {
+        return level < 0 ? SYMBOLS : leafLevel < 0 ? 32 : 64;
+    }
 
-    int size(int level) { return level < 0 ? 8 + SYMBOLS * SYMBOL_SIZE : HEADER + capacity(level) * (keySize + 8) + keySize; }
+    int size(int level) {
+        return level < 0 ? 8 + SYMBOLS * SYMBOL_SIZE : HEADER + capacity(level) * (keySize + 8) + keySize;
+    }
 
     /** The used part of a page. */
     Out encode(Page<E> page) {
@@ -53,7 +57,12 @@ abstract class PageFormat<K, E> {
             page.entries.forEach(entry -> encode(out, entry));
             return out;
         }
-        out.signature("TREE").u8(leafLevel + 1).u8(page.level).u16(page.count()).u64(address(page.left)).u64(address(page.right));
+        out.signature("TREE")
+                .u8(leafLevel + 1)
+                .u8(page.level)
+                .u16(page.count())
+                .u64(address(page.left))
+                .u64(address(page.right));
         E before = page.left == null ? null : page.left.last();
         page.entries.forEach(entry -> encode(out, entry));
         for (Page<E> child : page.children) {
@@ -65,7 +74,9 @@ abstract class PageFormat<K, E> {
         return out;
     }
 
-    static long address(@Nullable Page<?> page) { return page == null ? Out.UNDEFINED : page.address; }
+    static long address(@Nullable Page<?> page) {
+        return page == null ? Out.UNDEFINED : page.address;
+    }
 
     /** Reads a page, without its children, and hands on their addresses. */
     Page<E> read(Storage storage, long address, boolean symbols, LongConsumer children) {
@@ -73,9 +84,15 @@ abstract class PageFormat<K, E> {
         Page<E> page = new Page<>(head.u8() - (symbols ? 1 : 0));
         page.address = address;
         long count = head.u16();
-        In in = symbols ? In.read(storage, address + 8, count * SYMBOL_SIZE) : In.read(storage, address + HEADER, count * (keySize + 8));
+        In in = symbols
+                ? In.read(storage, address + 8, count * SYMBOL_SIZE)
+                : In.read(storage, address + HEADER, count * (keySize + 8));
         for (int i = 0; i < count; i++) {
-            if (page.level == leafLevel) { page.entries.add(decode(in)); } else { children.accept(in.skip(keySize).u64()); }
+            if (page.level == leafLevel) {
+                page.entries.add(decode(in));
+            } else {
+                children.accept(in.skip(keySize).u64());
+            }
         }
         return page;
     }

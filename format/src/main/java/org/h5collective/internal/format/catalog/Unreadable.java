@@ -11,11 +11,17 @@ public final class Unreadable extends Node {
         this.reason = reason;
     }
 
-    public String reason() { return reason; }
+    public String reason() {
+        return reason;
+    }
 
     @Override
-    public String kind() { return "unreadable object"; }
+    public String kind() {
+        return "unreadable object";
+    }
 
     @Override
-    void describe(ObjectHeader.Builder header) { throw new IllegalStateException(reason); }
+    void describe(ObjectHeader.Builder header) {
+        throw new IllegalStateException(reason);
+    }
 }

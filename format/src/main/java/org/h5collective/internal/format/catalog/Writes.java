@@ -15,16 +15,22 @@ final class Writes {
 
     private final List<Write> writes = new ArrayList<>();
 
-    void add(long address, byte[] bytes) { writes.add(new Write(address, bytes)); }
+    void add(long address, byte[] bytes) {
+        writes.add(new Write(address, bytes));
+    }
 
-    boolean isEmpty() { return writes.isEmpty(); }
+    boolean isEmpty() {
+        return writes.isEmpty();
+    }
 
     void flush(Storage storage) throws IOException {
         writes.sort(Comparator.comparingLong(Write::address));
         for (int first = 0, next; first < writes.size(); first = next) {
             long start = writes.get(first).address;
             int length = 0;
-            for (next = first; next < writes.size() && writes.get(next).address == start + length && length < LARGEST; next++) {
+            for (next = first;
+                    next < writes.size() && writes.get(next).address == start + length && length < LARGEST;
+                    next++) {
                 length += writes.get(next).bytes.length;
             }
             ByteBuffer joined = ByteBuffer.allocate(length);

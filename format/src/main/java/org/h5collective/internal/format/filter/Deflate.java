@@ -17,16 +17,24 @@ record Deflate(Zlib zlib, int planes) implements Codec {
         ByteBuffer all = in.slice();
         int plane = all.remaining() / planes;
         int noise = 0;
-        for (int p = 0; p < planes && Noise.fills(all.slice(noise, plane)); p++) { noise += plane; }
+        for (int p = 0; p < planes && Noise.fills(all.slice(noise, plane)); p++) {
+            noise += plane;
+        }
         out.put((byte) 0x78).put((byte) 0x9c);
         for (int at = 0; at < noise; at += STORED_BLOCK) {
             int length = Math.min(STORED_BLOCK, noise - at);
-            out.put((byte) 0).order(ByteOrder.LITTLE_ENDIAN).putShort((short) length).putShort((short) ~length).put(all.slice(at, length));
+            out.put((byte) 0)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .putShort((short) length)
+                    .putShort((short) ~length)
+                    .put(all.slice(at, length));
         }
         zlib.deflateRaw(all.slice(noise, all.remaining() - noise), out);
         out.order(ByteOrder.BIG_ENDIAN).putInt(zlib.adler32(all));
     }
 
     @Override
-    public void decode(ByteBuffer in, ByteBuffer out) { zlib.inflate(in, out); }
+    public void decode(ByteBuffer in, ByteBuffer out) {
+        zlib.inflate(in, out);
+    }
 }

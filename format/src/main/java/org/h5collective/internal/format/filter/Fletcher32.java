@@ -20,7 +20,9 @@ record Fletcher32() implements Codec {
         int stored = in.order(ByteOrder.LITTLE_ENDIAN).getInt(in.limit() - 4);
         int sum = sum(data);
         // HDF5 before 1.6.3 swapped the bytes of each half, and libhdf5 still accepts that.
-        if (stored != sum && stored != Integer.rotateLeft(Integer.reverseBytes(sum), 16)) { throw new H5Exception("its fletcher32 checksum is wrong"); }
+        if (stored != sum && stored != Integer.rotateLeft(Integer.reverseBytes(sum), 16)) {
+            throw new H5Exception("its fletcher32 checksum is wrong");
+        }
         out.put(data);
     }
 
@@ -44,5 +46,7 @@ record Fletcher32() implements Codec {
     }
 
     /** End-around carry: a sum that is not zero never folds to zero. */
-    private static long fold(long sum) { return sum == 0 ? 0 : (sum - 1) % 65_535 + 1; }
+    private static long fold(long sum) {
+        return sum == 0 ? 0 : (sum - 1) % 65_535 + 1;
+    }
 }

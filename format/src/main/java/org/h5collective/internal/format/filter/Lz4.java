@@ -17,8 +17,13 @@ record Lz4() implements Codec {
     public void encode(ByteBuffer in, ByteBuffer out) {
         int length = in.remaining();
         out.order(ByteOrder.BIG_ENDIAN).putLong(length).putInt(length);
-        int packed = LZ4.fastCompressor().compress(in, in.position(), length, out, out.position() + 4, out.remaining() - 4);
-        if (packed >= length) { out.putInt(length).put(in); } else { out.putInt(packed).position(out.position() + packed); }
+        int packed =
+                LZ4.fastCompressor().compress(in, in.position(), length, out, out.position() + 4, out.remaining() - 4);
+        if (packed >= length) {
+            out.putInt(length).put(in);
+        } else {
+            out.putInt(packed).position(out.position() + packed);
+        }
     }
 
     @Override

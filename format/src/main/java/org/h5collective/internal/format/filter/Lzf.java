@@ -9,7 +9,9 @@ import org.h5collective.model.H5Exception;
 /** h5py's LZF, for reading: one raw block with no header. */
 record Lzf() implements Codec {
     @Override
-    public void encode(ByteBuffer in, ByteBuffer out) { throw new H5Exception("h5collective cannot write the filter lzf"); }
+    public void encode(ByteBuffer in, ByteBuffer out) {
+        throw new H5Exception("h5collective cannot write the filter lzf");
+    }
 
     @Override
     public void decode(ByteBuffer in, ByteBuffer out) {

@@ -16,9 +16,13 @@ final class Noise {
 
     static boolean fills(ByteBuffer bytes) {
         int length = bytes.remaining();
-        if (length < 2 * SAMPLE) { return false; }
+        if (length < 2 * SAMPLE) {
+            return false;
+        }
         for (int sample = 0; sample < SAMPLES; sample++) {
-            if (!even(bytes, (int) ((long) (length - SAMPLE) * sample / (SAMPLES - 1)))) { return false; }
+            if (!even(bytes, (int) ((long) (length - SAMPLE) * sample / (SAMPLES - 1)))) {
+                return false;
+            }
         }
         return !repeats(bytes, length / 2) && !repeats(bytes, length);
     }
@@ -27,7 +31,9 @@ final class Noise {
     private static boolean even(ByteBuffer bytes, int start) {
         int[] seen = new int[256];
         long collisions = 0;
-        for (int at = start; at < start + SAMPLE; at++) { collisions += seen[bytes.get(at) & 255]++; }
+        for (int at = start; at < start + SAMPLE; at++) {
+            collisions += seen[bytes.get(at) & 255]++;
+        }
         return collisions <= MAX_COLLISIONS * SAMPLE * SAMPLE / 512;
     }
 
@@ -35,7 +41,9 @@ final class Noise {
     private static boolean repeats(ByteBuffer bytes, int end) {
         int[] table = new int[1 << TABLE_BITS];
         int probes = end - SAMPLE / 2;
-        for (int at = Math.max(0, probes - DEFLATE_WINDOW); at < probes; at += 16) { table[hash(bytes.getInt(at))] = bytes.getInt(at); }
+        for (int at = Math.max(0, probes - DEFLATE_WINDOW); at < probes; at += 16) {
+            table[hash(bytes.getInt(at))] = bytes.getInt(at);
+        }
         int hits = 0;
         for (int at = probes; at + 4 <= end; at++) {
             int word = bytes.getInt(at);
@@ -44,5 +52,7 @@ final class Noise {
         return hits > 2;
     }
 
-    private static int hash(int word) { return word * 0x9E3779B1 >>> (32 - TABLE_BITS); }
+    private static int hash(int word) {
+        return word * 0x9E3779B1 >>> (32 - TABLE_BITS);
+    }
 }

@@ -12,14 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs chunks through a dataset's filters. It keeps native state between chunks, so each thread needs its own. */
 public final class Pipeline implements AutoCloseable {
-    private static final Set<Integer> WRITTEN = Set.of(Filter.GZIP_ID, Filter.SHUFFLE_ID, Filter.FLETCHER32_ID, Filter.LZ4_ID, Filter.ZSTD_ID);
+    private static final Set<Integer> WRITTEN =
+            Set.of(Filter.GZIP_ID, Filter.SHUFFLE_ID, Filter.FLETCHER32_ID, Filter.LZ4_ID, Filter.ZSTD_ID);
 
     private final Map<Integer, Zlib> zlibs = new HashMap<>();
     private @Nullable ZstdContexts zstd;
 
-    public static boolean reads(Filter filter) { return WRITTEN.contains(filter.id()) || filter.id() == Filter.LZF_ID; }
+    public static boolean reads(Filter filter) {
+        return WRITTEN.contains(filter.id()) || filter.id() == Filter.LZF_ID;
+    }
 
-/** Refuses, by name, a filter that cannot be used in the given direction. */
+    /** Refuses, by name, a filter that cannot be used in the given direction. */
     public static void requireSupported(List<Filter> filters, boolean writing) {
         for (Filter filter : filters) {
             if (writing ? !WRITTEN.contains(filter.id()) : !reads(filter)) {
@@ -29,7 +32,9 @@ public final class Pipeline implements AutoCloseable {
     }
 
     /** The most bytes that a chunk has at any stage. */
-    public static long bound(List<Filter> filters, long bytes) { return bytes + filters.size() * (bytes / 64 + 1024); }
+    public static long bound(List<Filter> filters, long bytes) {
+        return bytes + filters.size() * (bytes / 64 + 1024);
+    }
 
     /** Appends the filtered chunk to {@code out}. The two spare buffers hold a {@link #bound} each. */
     public void encode(Schema schema, ByteBuffer raw, ByteBuffer out, ByteBuffer spare, ByteBuffer otherSpare) {
@@ -58,11 +63,21 @@ public final class Pipeline implements AutoCloseable {
                     in = out.flip();
                 }
             }
-            if (last < schema.filters().size()) { codec(schema, last).decode(in, raw); } else { raw.put(in); }
+            if (last < schema.filters().size()) {
+                codec(schema, last).decode(in, raw);
+            } else {
+                raw.put(in);
+            }
         } catch (RuntimeException e) {
-            throw new H5Exception("the chunk is damaged: " + (e instanceof H5Exception ? e.getMessage() : "its filters cannot decode it"), e);
+            throw new H5Exception(
+                    "the chunk is damaged: "
+                            + (e instanceof H5Exception ? e.getMessage() : "its filters cannot decode it"),
+                    e);
         }
-        if (raw.hasRemaining()) { throw new H5Exception("the chunk is damaged: it has " + (expected - raw.remaining()) + " bytes, not " + expected); }
+        if (raw.hasRemaining()) {
+            throw new H5Exception(
+                    "the chunk is damaged: it has " + (expected - raw.remaining()) + " bytes, not " + expected);
+        }
     }
 
     private Codec codec(Schema schema, int stage) {
@@ -70,7 +85,10 @@ public final class Pipeline implements AutoCloseable {
         int size = schema.type().size();
         return switch (filter.id()) {
             case Filter.SHUFFLE_ID -> new Shuffle(parameter(filter, size));
-            case Filter.GZIP_ID -> new Deflate(zlibs.computeIfAbsent(parameter(filter, 4), Zlib::open), stage > 0 && schema.filters().get(stage - 1).equals(Filter.SHUFFLE) ? size : 1);
+            case Filter.GZIP_ID ->
+                new Deflate(
+                        zlibs.computeIfAbsent(parameter(filter, 4), Zlib::open),
+                        stage > 0 && schema.filters().get(stage - 1).equals(Filter.SHUFFLE) ? size : 1);
             case Filter.FLETCHER32_ID -> new Fletcher32();
             case Filter.LZ4_ID -> new Lz4();
             case Filter.LZF_ID -> new Lzf();
@@ -80,11 +98,15 @@ public final class Pipeline implements AutoCloseable {
     }
 
     private ZstdContexts zstd() {
-        if (zstd == null) { zstd = new ZstdContexts(); }
+        if (zstd == null) {
+            zstd = new ZstdContexts();
+        }
         return zstd;
     }
 
-    private static int parameter(Filter filter, int otherwise) { return filter.parameters().isEmpty() ? otherwise : filter.parameters().get(0); }
+    private static int parameter(Filter filter, int otherwise) {
+        return filter.parameters().isEmpty() ? otherwise : filter.parameters().get(0);
+    }
 
     @Override
     public void close() {

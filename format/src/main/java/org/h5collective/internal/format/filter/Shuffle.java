@@ -10,10 +10,14 @@ record Shuffle(int size) implements Codec {
     private static final long HALF = 0x00000000FFFFFFFFL;
 
     @Override
-    public void encode(ByteBuffer in, ByteBuffer out) { transpose(in, out, true); }
+    public void encode(ByteBuffer in, ByteBuffer out) {
+        transpose(in, out, true);
+    }
 
     @Override
-    public void decode(ByteBuffer in, ByteBuffer out) { transpose(in, out, false); }
+    public void decode(ByteBuffer in, ByteBuffer out) {
+        transpose(in, out, false);
+    }
 
     private void transpose(ByteBuffer in, ByteBuffer out, boolean shuffling) {
         int length = in.remaining();
@@ -23,7 +27,11 @@ record Shuffle(int size) implements Codec {
         int fast = count & ~7;
         int plane = 0;
         for (; plane + 4 <= size; plane += 4) {
-            if (shuffling) { split(from, plane, size, to, plane * count, count, fast); } else { join(from, plane * count, count, to, plane, size, fast); }
+            if (shuffling) {
+                split(from, plane, size, to, plane * count, count, fast);
+            } else {
+                join(from, plane * count, count, to, plane, size, fast);
+            }
         }
         for (int p = 0; p < size && count > 0; p++) {
             for (int element = p < plane ? fast : 0; element < count; element++) {
@@ -37,7 +45,8 @@ record Shuffle(int size) implements Codec {
     }
 
     /** Takes four bytes of each element into four planes. */
-    private static void split(ByteBuffer from, int first, int size, ByteBuffer to, int planes, int count, int elements) {
+    private static void split(
+            ByteBuffer from, int first, int size, ByteBuffer to, int planes, int count, int elements) {
         for (int element = 0; element < elements; element += 8) {
             int at = first + element * size;
             long a = pair(from, at, 4 * size);
@@ -73,11 +82,17 @@ record Shuffle(int size) implements Codec {
         }
     }
 
-    private static long low(long x, long y, long mask, int bits) { return (x & mask) | (y & mask) << bits; }
+    private static long low(long x, long y, long mask, int bits) {
+        return (x & mask) | (y & mask) << bits;
+    }
 
-    private static long high(long x, long y, long mask, int bits) { return (x >>> bits & mask) | (y & ~mask); }
+    private static long high(long x, long y, long mask, int bits) {
+        return (x >>> bits & mask) | (y & ~mask);
+    }
 
-    private static long pair(ByteBuffer from, int at, int apart) { return (from.getInt(at) & HALF) | (long) from.getInt(at + apart) << 32; }
+    private static long pair(ByteBuffer from, int at, int apart) {
+        return (from.getInt(at) & HALF) | (long) from.getInt(at + apart) << 32;
+    }
 
     private static void putPair(ByteBuffer to, int at, int apart, long pair) {
         to.putInt(at, (int) pair);

@@ -34,17 +34,22 @@ interface Zlib extends AutoCloseable {
         @Override
         public void deflateRaw(ByteBuffer in, ByteBuffer out) {
             int written = compressor.deflateCompress(in, out.slice());
-            if (written < 0) { throw new IllegalStateException("deflate outgrew its bound"); }
+            if (written < 0) {
+                throw new IllegalStateException("deflate outgrew its bound");
+            }
             out.position(out.position() + written);
         }
 
         @Override
         public void inflate(ByteBuffer in, ByteBuffer out) {
-            out.position(out.position() + decompressor.zlibDecompressEx(in, out.slice()).outputBytesProduced());
+            out.position(out.position()
+                    + decompressor.zlibDecompressEx(in, out.slice()).outputBytesProduced());
         }
 
         @Override
-        public int adler32(ByteBuffer bytes) { return LibdeflateChecksum.adler32(bytes); }
+        public int adler32(ByteBuffer bytes) {
+            return LibdeflateChecksum.adler32(bytes);
+        }
 
         @Override
         public void close() {
@@ -60,7 +65,9 @@ interface Zlib extends AutoCloseable {
             deflater.setInput(in);
             deflater.finish();
             while (!deflater.finished()) {
-                if (!out.hasRemaining()) { throw new IllegalStateException("deflate outgrew its bound"); }
+                if (!out.hasRemaining()) {
+                    throw new IllegalStateException("deflate outgrew its bound");
+                }
                 deflater.deflate(out);
             }
         }
@@ -74,7 +81,9 @@ interface Zlib extends AutoCloseable {
             } catch (DataFormatException e) {
                 throw new H5Exception("its deflate stream is invalid", e);
             }
-            if (!inflater.finished()) { throw new H5Exception("its deflate stream has the wrong length"); }
+            if (!inflater.finished()) {
+                throw new H5Exception("its deflate stream has the wrong length");
+            }
         }
 
         @Override

@@ -12,10 +12,14 @@ final class ZstdContexts implements AutoCloseable {
     Codec atLevel(int level) {
         return new Codec() {
             @Override
-            public void encode(ByteBuffer in, ByteBuffer out) { compressor.setLevel(level).compress(out, in); }
+            public void encode(ByteBuffer in, ByteBuffer out) {
+                compressor.setLevel(level).compress(out, in);
+            }
 
             @Override
-            public void decode(ByteBuffer in, ByteBuffer out) { decompressor.decompress(out, in); }
+            public void decode(ByteBuffer in, ByteBuffer out) {
+                decompressor.decompress(out, in);
+            }
         };
     }
 

@@ -29,38 +29,56 @@ class FileStorage implements Storage {
         this.name = name;
         this.path = path;
         this.posix = posix;
-        this.channel = writing ? FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE) : FileChannel.open(path);
+        this.channel = writing
+                ? FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)
+                : FileChannel.open(path);
         this.direct = writing && directIo ? openDirect(path) : null;
     }
 
     /** Null where the file system has no direct I/O in pages, as with tmpfs or the large blocks of GPFS. */
     private static @Nullable FileChannel openDirect(Path path) {
         try {
-            return BufferPool.PAGE % Files.getFileStore(path).getBlockSize() == 0 ? FileChannel.open(path, StandardOpenOption.WRITE, ExtendedOpenOption.DIRECT) : null;
+            return BufferPool.PAGE % Files.getFileStore(path).getBlockSize() == 0
+                    ? FileChannel.open(path, StandardOpenOption.WRITE, ExtendedOpenOption.DIRECT)
+                    : null;
         } catch (IOException | UnsupportedOperationException e) {
             return null;
         }
     }
 
-    FileChannel channel() { return channel; }
+    FileChannel channel() {
+        return channel;
+    }
 
     @Override
-    public String name() { return name; }
+    public String name() {
+        return name;
+    }
 
     @Override
-    public Path location() { return path; }
+    public Path location() {
+        return path;
+    }
 
     @Override
-    public int readSome(ByteBuffer into, long address) throws IOException { return channel.read(into, address); }
+    public int readSome(ByteBuffer into, long address) throws IOException {
+        return channel.read(into, address);
+    }
 
     @Override
-    public int writeSome(ByteBuffer from, long address) throws IOException { return channel.write(from, address); }
+    public int writeSome(ByteBuffer from, long address) throws IOException {
+        return channel.write(from, address);
+    }
 
     @Override
     public void writeBulk(ByteBuffer from, long address, boolean streaming) throws IOException {
         int page = BufferPool.PAGE;
         long at = address;
-        while (streaming && direct != null && from.remaining() >= BULK && at % page == 0 && from.alignmentOffset(from.position(), page) == 0) {
+        while (streaming
+                && direct != null
+                && from.remaining() >= BULK
+                && at % page == 0
+                && from.alignmentOffset(from.position(), page) == 0) {
             int written = direct.write(from.slice(from.position(), from.remaining() / page * page), at);
             from.position(from.position() + written);
             at += written;
@@ -76,25 +94,39 @@ class FileStorage implements Storage {
 
     @Override
     public void reserve(long address, long length) {
-        if (direct != null && length >= BULK) { posix.preallocate(address, length); }
+        if (direct != null && length >= BULK) {
+            posix.preallocate(address, length);
+        }
     }
 
     @Override
-    public long size() throws IOException { return channel.size(); }
+    public long size() throws IOException {
+        return channel.size();
+    }
 
     @Override
     public void resize(long size) throws IOException {
-        if (size > channel.size()) { write(ByteBuffer.allocate(1), size - 1); } else { channel.truncate(size); }
+        if (size > channel.size()) {
+            write(ByteBuffer.allocate(1), size - 1);
+        } else {
+            channel.truncate(size);
+        }
     }
 
     @Override
-    public void force() throws IOException { channel.force(false); }
+    public void force() throws IOException {
+        channel.force(false);
+    }
 
     @Override
-    public boolean coherent() throws IOException { return !Files.getFileStore(location()).type().startsWith("nfs"); }
+    public boolean coherent() throws IOException {
+        return !Files.getFileStore(location()).type().startsWith("nfs");
+    }
 
     @Override
-    public boolean published() { return true; }
+    public boolean published() {
+        return true;
+    }
 
     @Override
     public void publish() throws IOException {}
@@ -102,8 +134,11 @@ class FileStorage implements Storage {
     @Override
     public void close() throws IOException {
         if (channel.isOpen()) {
-            try (posix; channel) {
-                if (direct != null) { direct.close(); }
+            try (posix;
+                    channel) {
+                if (direct != null) {
+                    direct.close();
+                }
             }
         }
     }

@@ -25,30 +25,46 @@ public record LocalDisk(boolean directIo) implements Disk {
     @Override
     public Storage create(Path path, boolean replace) throws IOException {
         Path destination = resolve(path);
-        if (!Files.exists(destination)) { return PartialFile.create(path.toString(), destination, null, directIo); }
+        if (!Files.exists(destination)) {
+            return PartialFile.create(path.toString(), destination, null, directIo);
+        }
         requireFile(destination);
-        if (!replace) { throw new IOException("the file exists; replace it (--force) or update it (--update)"); }
-        return holding(lock(path.toString(), destination, false), old -> PartialFile.create(path.toString(), destination, old, directIo));
+        if (!replace) {
+            throw new IOException("the file exists; replace it (--force) or update it (--update)");
+        }
+        return holding(
+                lock(path.toString(), destination, false),
+                old -> PartialFile.create(path.toString(), destination, old, directIo));
     }
 
     @Override
     public Storage update(Path path) throws IOException {
         Path real = requireFile(path);
         boolean stray = hasStrayWriter(real);
-        return holding(lock(path.toString(), real, true), posix -> stray ? copy(path, real, posix) : new FileStorage(path.toString(), real, posix, true, directIo));
+        return holding(
+                lock(path.toString(), real, true),
+                posix -> stray
+                        ? copy(path, real, posix)
+                        : new FileStorage(path.toString(), real, posix, true, directIo));
     }
 
     @Override
     public Storage read(Path path) throws IOException {
         Path real = requireFile(path);
-        return holding(lock(path.toString(), real, false), posix -> new FileStorage(path.toString(), real, posix, false, false));
+        return holding(
+                lock(path.toString(), real, false),
+                posix -> new FileStorage(path.toString(), real, posix, false, false));
     }
 
     @Override
     public Storage attach(Path path, boolean writing) throws IOException {
-        FileStorage storage = holding(new Posix(requireFile(path), writing), posix -> new FileStorage(path.toString(), path, posix, writing, directIo));
+        FileStorage storage = holding(
+                new Posix(requireFile(path), writing),
+                posix -> new FileStorage(path.toString(), path, posix, writing, directIo));
         try {
-            if (writing && storage.channel().tryLock(WRITERS_BYTE, 1, true) == null) { throw inUse(path.toString()); }
+            if (writing && storage.channel().tryLock(WRITERS_BYTE, 1, true) == null) {
+                throw inUse(path.toString());
+            }
         } catch (OverlappingFileLockException heldByAnotherNodeInThisJvm) {
             return storage;
         } catch (IOException e) {
@@ -61,24 +77,35 @@ public record LocalDisk(boolean directIo) implements Disk {
     /** The path with links followed, so that the file is replaced and not the link. The file need not exist. */
     public static Path resolve(Path path) throws IOException {
         Path target = path.toAbsolutePath();
-        for (int hops = 0; Files.isSymbolicLink(target) && hops < 40; hops++) { target = target.resolveSibling(Files.readSymbolicLink(target)); }
+        for (int hops = 0; Files.isSymbolicLink(target) && hops < 40; hops++) {
+            target = target.resolveSibling(Files.readSymbolicLink(target));
+        }
         Path folder = target.getParent();
-        return folder == null ? target : folder.toRealPath().resolve(target.getFileName()).normalize();
+        return folder == null
+                ? target
+                : folder.toRealPath().resolve(target.getFileName()).normalize();
     }
 
     static Posix lock(String name, Path path, boolean exclusive) throws IOException {
         Object identity = PartialFile.identity(path);
         return holding(new Posix(path, exclusive), posix -> {
-            if (!posix.tryLock(exclusive) || !PartialFile.identity(path).equals(identity)) { throw inUse(name); }
+            if (!posix.tryLock(exclusive) || !PartialFile.identity(path).equals(identity)) {
+                throw inUse(name);
+            }
             return posix;
         });
     }
 
-    static IOException inUse(String name) { return new IOException("another job or program holds the lock on " + Path.of(name).getFileName() + "; close it there first"); }
+    static IOException inUse(String name) {
+        return new IOException(
+                "another job or program holds the lock on " + Path.of(name).getFileName() + "; close it there first");
+    }
 
     private static Path requireFile(Path path) throws IOException {
         Path real = path.toRealPath();
-        if (!Files.isRegularFile(real)) { throw new IOException("it is not a regular file"); }
+        if (!Files.isRegularFile(real)) {
+            throw new IOException("it is not a regular file");
+        }
         return real;
     }
 
@@ -96,10 +123,14 @@ public record LocalDisk(boolean directIo) implements Disk {
     }
 
     private Storage copy(Path path, Path real, Posix locked) throws IOException {
-        LOG.warn("{}: a node of an earlier job can still write to this file, so the update goes on in a copy", Names.printable(path.toString()));
+        LOG.warn(
+                "{}: a node of an earlier job can still write to this file, so the update goes on in a copy",
+                Names.printable(path.toString()));
         PartialFile copy = PartialFile.create(path.toString(), real, locked, directIo);
         try (FileChannel original = FileChannel.open(real)) {
-            for (long done = 0; done < original.size(); ) { done += original.transferTo(done, original.size() - done, copy.channel()); }
+            for (long done = 0; done < original.size(); ) {
+                done += original.transferTo(done, original.size() - done, copy.channel());
+            }
             return copy;
         } catch (IOException e) {
             copy.close();
@@ -107,7 +138,9 @@ public record LocalDisk(boolean directIo) implements Disk {
         }
     }
 
-    private interface Opener<T> { T open(Posix posix) throws IOException; }
+    private interface Opener<T> {
+        T open(Posix posix) throws IOException;
+    }
 
     /** Hands the descriptor to a new owner, or closes it. */
     private static <T> T holding(Posix posix, Opener<T> opener) throws IOException {

@@ -44,10 +44,14 @@ public final class MappedElements implements Elements {
     }
 
     @Override
-    public Datatype type() { return type; }
+    public Datatype type() {
+        return type;
+    }
 
     @Override
-    public long count() { return count; }
+    public long count() {
+        return count;
+    }
 
     @Override
     public void move(Direction direction, long index, long length, Flat buffer, long at) {
@@ -56,7 +60,15 @@ public final class MappedElements implements Elements {
     }
 
     @Override
-    public void move(Direction direction, long index, long indexStride, long length, long repeat, Flat buffer, long at, long atStride) {
+    public void move(
+            Direction direction,
+            long index,
+            long indexStride,
+            long length,
+            long repeat,
+            Flat buffer,
+            long at,
+            long atStride) {
         flat().move(direction, index, indexStride, length, repeat, buffer, at, atStride);
         touched(length * repeat);
     }
@@ -95,7 +107,9 @@ public final class MappedElements implements Elements {
 
     private Memory bytes(long length) throws IOException {
         long end = offset + length;
-        if (Files.size(path) < end) { throw new EOFException(path + " is truncated: it ends before byte " + end); }
+        if (Files.size(path) < end) {
+            throw new EOFException(path + " is truncated: it ends before byte " + end);
+        }
         if (length <= SMALL) {
             try (InputStream in = Files.newInputStream(path)) {
                 in.skipNBytes(offset);

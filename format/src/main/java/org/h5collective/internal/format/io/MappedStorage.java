@@ -23,14 +23,20 @@ public final class MappedStorage extends ReadOnlyStorage {
     }
 
     @Override
-    public String name() { return path.toString(); }
+    public String name() {
+        return path.toString();
+    }
 
     @Override
-    public Path location() { return path; }
+    public Path location() {
+        return path;
+    }
 
     @Override
     public int readSome(ByteBuffer into, long address) {
-        if (address >= size()) { return -1; }
+        if (address >= size()) {
+            return -1;
+        }
         int length = (int) Math.min(into.remaining(), size() - address);
         bytes.move(Direction.GATHER, address, length, new Flat(Datatype.UINT8, Memory.of(into)), 0);
         into.position(into.position() + length);
@@ -38,5 +44,7 @@ public final class MappedStorage extends ReadOnlyStorage {
     }
 
     @Override
-    public long size() { return bytes.count(); }
+    public long size() {
+        return bytes.count();
+    }
 }

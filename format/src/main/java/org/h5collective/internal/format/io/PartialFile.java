@@ -25,7 +25,9 @@ final class PartialFile extends FileStorage {
     private static final Logger LOG = LoggerFactory.getLogger(PartialFile.class);
     private static final Set<PartialFile> UNPUBLISHED = ConcurrentHashMap.newKeySet();
 
-    static { Runtime.getRuntime().addShutdownHook(new Thread(() -> UNPUBLISHED.forEach(PartialFile::discard))); }
+    static {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> UNPUBLISHED.forEach(PartialFile::discard)));
+    }
 
     private final Path partial;
     private final Path destination;
@@ -36,7 +38,9 @@ final class PartialFile extends FileStorage {
 
     private volatile boolean published;
 
-    private PartialFile(String name, Path partial, Path destination, Posix posix, @Nullable Posix replaced, boolean directIo) throws IOException {
+    private PartialFile(
+            String name, Path partial, Path destination, Posix posix, @Nullable Posix replaced, boolean directIo)
+            throws IOException {
         super(name, partial, posix, true, directIo);
         this.partial = partial;
         this.destination = destination;
@@ -44,48 +48,71 @@ final class PartialFile extends FileStorage {
         this.replaced = replaced;
     }
 
-    static PartialFile create(String name, Path destination, @Nullable Posix replaced, boolean directIo) throws IOException {
+    static PartialFile create(String name, Path destination, @Nullable Posix replaced, boolean directIo)
+            throws IOException {
         Path partial = destination.resolveSibling("." + destination.getFileName() + ".partial");
         if (Files.exists(partial)) {
             // Left by a kill. It is never reused: it may be a second name of a committed file, or open in a stray node.
-            try (Posix stale = LocalDisk.lock(name, partial, true)) { Files.delete(partial); }
+            try (Posix stale = LocalDisk.lock(name, partial, true)) {
+                Files.delete(partial);
+            }
         }
         try {
             Files.createFile(partial);
         } catch (FileAlreadyExistsException e) {
             throw LocalDisk.inUse(name);
         } catch (FileSystemException e) {
-            throw new IOException("cannot create a file in " + destination.getParent() + ": " + (e instanceof AccessDeniedException ? "permission denied" : e.getReason()), e);
+            throw new IOException(
+                    "cannot create a file in " + destination.getParent() + ": "
+                            + (e instanceof AccessDeniedException ? "permission denied" : e.getReason()),
+                    e);
         }
         Posix posix = LocalDisk.lock(name, partial, true);
         try {
-            if (replaced != null) { Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(destination)); }
+            if (replaced != null) {
+                Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(destination));
+            }
             PartialFile file = new PartialFile(name, partial, destination, posix, replaced, directIo);
             UNPUBLISHED.add(file);
             return file;
         } catch (IOException e) {
-            try (posix) { Files.deleteIfExists(partial); }
+            try (posix) {
+                Files.deleteIfExists(partial);
+            }
             throw e;
         }
     }
 
     static Object identity(Path path) throws IOException {
-        return Objects.requireNonNullElse(Files.readAttributes(path, BasicFileAttributes.class).fileKey(), path);
+        return Objects.requireNonNullElse(
+                Files.readAttributes(path, BasicFileAttributes.class).fileKey(), path);
     }
 
     @Override
-    public Path location() { return published ? destination : partial; }
+    public Path location() {
+        return published ? destination : partial;
+    }
 
     @Override
-    public boolean published() { return published; }
+    public boolean published() {
+        return published;
+    }
 
     @Override
     public synchronized void publish() throws IOException {
-        if (!stillOurs()) { throw new IOException(partial + " was removed or replaced while the job wrote it"); }
-        if (replaced != null) { Files.move(partial, destination, StandardCopyOption.ATOMIC_MOVE); } else { appearWithoutReplacing(); }
+        if (!stillOurs()) {
+            throw new IOException(partial + " was removed or replaced while the job wrote it");
+        }
+        if (replaced != null) {
+            Files.move(partial, destination, StandardCopyOption.ATOMIC_MOVE);
+        } else {
+            appearWithoutReplacing();
+        }
         published = true;
         UNPUBLISHED.remove(this);
-        try (FileChannel folder = FileChannel.open(requireNonNull(destination.getParent()))) { folder.force(true); }
+        try (FileChannel folder = FileChannel.open(requireNonNull(destination.getParent()))) {
+            folder.force(true);
+        }
     }
 
     private void appearWithoutReplacing() throws IOException {
@@ -100,11 +127,15 @@ final class PartialFile extends FileStorage {
         Files.delete(partial);
     }
 
-    private boolean stillOurs() throws IOException { return Files.exists(partial) && identity(partial).equals(identity); }
+    private boolean stillOurs() throws IOException {
+        return Files.exists(partial) && identity(partial).equals(identity);
+    }
 
     private synchronized void discard() {
         try {
-            if (UNPUBLISHED.remove(this) && stillOurs()) { Files.delete(partial); }
+            if (UNPUBLISHED.remove(this) && stillOurs()) {
+                Files.delete(partial);
+            }
         } catch (IOException e) {
             LOG.warn("cannot remove {}", Names.printable(H5Exception.describe(e)));
         }
@@ -114,7 +145,9 @@ final class PartialFile extends FileStorage {
     public void close() throws IOException {
         if (channel().isOpen()) {
             discard();
-            try (replaced) { super.close(); }
+            try (replaced) {
+                super.close();
+            }
         }
     }
 }

@@ -20,9 +20,10 @@ final class Posix implements AutoCloseable {
     private static final int MAP_SHARED = 1;
     private static final int MADV_DONTNEED = 4;
     private static final int START_WRITE_BACK = 2;
-    
 
-    static { Native.register(Platform.C_LIBRARY_NAME); }
+    static {
+        Native.register(Platform.C_LIBRARY_NAME);
+    }
 
     private static native int open(byte[] path, int flags) throws LastErrorException;
 
@@ -30,7 +31,8 @@ final class Posix implements AutoCloseable {
 
     private static native int flock(int descriptor, int operation) throws LastErrorException;
 
-    private static native long mmap(long address, long length, int protection, int flags, int descriptor, long offset) throws LastErrorException;
+    private static native long mmap(long address, long length, int protection, int flags, int descriptor, long offset)
+            throws LastErrorException;
 
     private static native int munmap(long address, long length);
 
@@ -38,7 +40,9 @@ final class Posix implements AutoCloseable {
 
     /** Hints that only Linux has. Their errors show again in the writes and forces that follow. */
     private static final class Linux {
-        static { Native.register(Platform.C_LIBRARY_NAME); }
+        static {
+            Native.register(Platform.C_LIBRARY_NAME);
+        }
 
         static native int sync_file_range(int descriptor, long offset, long length, int flags);
 
@@ -51,7 +55,9 @@ final class Posix implements AutoCloseable {
     Posix(Path path, boolean writing) throws IOException {
         this.path = path;
         try {
-            this.descriptor = open((path + "\0").getBytes(Charset.forName(System.getProperty("sun.jnu.encoding"))), writing ? READ_WRITE : READ_ONLY);
+            this.descriptor = open(
+                    (path + "\0").getBytes(Charset.forName(System.getProperty("sun.jnu.encoding"))),
+                    writing ? READ_WRITE : READ_ONLY);
         } catch (LastErrorException e) {
             throw failure(e);
         }
@@ -60,22 +66,30 @@ final class Posix implements AutoCloseable {
     /** Takes the lock that libhdf5 takes, under the same setting. Returns false if someone else holds it. */
     boolean tryLock(boolean exclusive) throws IOException {
         String setting = System.getenv().getOrDefault("HDF5_USE_FILE_LOCKING", "BEST_EFFORT");
-        if (setting.equals("FALSE") || setting.equals("0")) { return true; }
+        if (setting.equals("FALSE") || setting.equals("0")) {
+            return true;
+        }
         try {
             flock(descriptor, (exclusive ? LOCK_EXCLUSIVE : LOCK_SHARED) | LOCK_NO_WAIT);
             return true;
         } catch (LastErrorException e) {
-            if (e.getErrorCode() != WOULD_BLOCK && (setting.equals("TRUE") || setting.equals("1"))) { throw failure(e); }
+            if (e.getErrorCode() != WOULD_BLOCK && (setting.equals("TRUE") || setting.equals("1"))) {
+                throw failure(e);
+            }
             return e.getErrorCode() != WOULD_BLOCK;
         }
     }
 
     void startWriteBack(long address, long length) {
-        if (Platform.isLinux()) { Linux.sync_file_range(descriptor, address, length, START_WRITE_BACK); }
+        if (Platform.isLinux()) {
+            Linux.sync_file_range(descriptor, address, length, START_WRITE_BACK);
+        }
     }
 
     void preallocate(long address, long length) {
-        if (Platform.isLinux()) { Linux.fallocate(descriptor, 0, address, length); }
+        if (Platform.isLinux()) {
+            Linux.fallocate(descriptor, 0, address, length);
+        }
     }
 
     long map(long length) throws IOException {
@@ -86,15 +100,22 @@ final class Posix implements AutoCloseable {
         }
     }
 
-    static void unmap(long address, long length) { munmap(address, length); }
+    static void unmap(long address, long length) {
+        munmap(address, length);
+    }
 
     /** Takes mapped pages off this process's account. They stay readable. */
-    static void forget(long address, long length) { madvise(address, length, MADV_DONTNEED); }
+    static void forget(long address, long length) {
+        madvise(address, length, MADV_DONTNEED);
+    }
 
     @Override
-    public void close() { close(descriptor); }
+    public void close() {
+        close(descriptor);
+    }
 
     private IOException failure(LastErrorException error) {
-        return new FileSystemException(path.toString(), null, String.valueOf(error.getMessage()).replaceFirst("^\\[\\d+] ", ""));
+        return new FileSystemException(
+                path.toString(), null, String.valueOf(error.getMessage()).replaceFirst("^\\[\\d+] ", ""));
     }
 }

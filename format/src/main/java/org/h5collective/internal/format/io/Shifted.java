@@ -14,17 +14,27 @@ public final class Shifted extends ReadOnlyStorage {
         this.base = base;
     }
 
-    public static Storage by(Storage file, long base) { return base == 0 ? file : new Shifted(file, base); }
+    public static Storage by(Storage file, long base) {
+        return base == 0 ? file : new Shifted(file, base);
+    }
 
     @Override
-    public String name() { return file.name(); }
+    public String name() {
+        return file.name();
+    }
 
     @Override
-    public Path location() { return file.location(); }
+    public Path location() {
+        return file.location();
+    }
 
     @Override
-    public int readSome(ByteBuffer into, long address) throws IOException { return file.readSome(into, base + address); }
+    public int readSome(ByteBuffer into, long address) throws IOException {
+        return file.readSome(into, base + address);
+    }
 
     @Override
-    public long size() throws IOException { return file.size() - base; }
+    public long size() throws IOException {
+        return file.size() - base;
+    }
 }

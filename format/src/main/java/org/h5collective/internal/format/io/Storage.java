@@ -37,30 +37,43 @@ public interface Storage extends AutoCloseable {
     void close() throws IOException;
 
     /** Whether several hosts may write different ranges at once. */
-    default boolean coherent() throws IOException { return true; }
+    default boolean coherent() throws IOException {
+        return true;
+    }
 
     /** Says that a range is about to be written. The file may grow to hold it. */
     default void reserve(long address, long length) throws IOException {}
 
     /** Writes raw data from a page-aligned buffer. With {@code streaming} it is not expected to be read soon. */
-    default void writeBulk(ByteBuffer from, long address, boolean streaming) throws IOException { write(from, address); }
+    default void writeBulk(ByteBuffer from, long address, boolean streaming) throws IOException {
+        write(from, address);
+    }
 
     default void write(ByteBuffer from, long address) throws IOException {
-        for (long at = address; from.hasRemaining(); ) { at += writeSome(from, at); }
+        for (long at = address; from.hasRemaining(); ) {
+            at += writeSome(from, at);
+        }
     }
 
     /** Reads until the buffer is full or the file ends. */
     default void readAvailable(ByteBuffer into, long address) throws IOException {
         for (long at = address; into.hasRemaining(); ) {
             int read = readSome(into, at);
-            if (read < 0) { return; }
+            if (read < 0) {
+                return;
+            }
             at += read;
         }
     }
 
     default void read(ByteBuffer into, long address) throws IOException {
         long end = address + into.remaining();
-        if (address >= 0 && end >= 0) { readAvailable(into, address); }
-        if (into.hasRemaining()) { throw new EOFException("the file is truncated or damaged: it ends before byte " + Long.toUnsignedString(end)); }
+        if (address >= 0 && end >= 0) {
+            readAvailable(into, address);
+        }
+        if (into.hasRemaining()) {
+            throw new EOFException(
+                    "the file is truncated or damaged: it ends before byte " + Long.toUnsignedString(end));
+        }
     }
 }

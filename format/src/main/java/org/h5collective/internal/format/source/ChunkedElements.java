@@ -46,16 +46,30 @@ final class ChunkedElements implements StoredChunks {
     }
 
     @Override
-    public Datatype type() { return schema.type(); }
+    public Datatype type() {
+        return schema.type();
+    }
 
     @Override
-    public long count() { return schema.shape().elements(); }
+    public long count() {
+        return schema.shape().elements();
+    }
 
     @Override
-    public void move(Direction direction, long index, long length, Flat buffer, long at) { move(direction, index, length, length, 1, buffer, at, length); }
+    public void move(Direction direction, long index, long length, Flat buffer, long at) {
+        move(direction, index, length, length, 1, buffer, at, length);
+    }
 
     @Override
-    public void move(Direction direction, long index, long indexStride, long length, long repeat, Flat buffer, long at, long atStride) {
+    public void move(
+            Direction direction,
+            long index,
+            long indexStride,
+            long length,
+            long repeat,
+            Flat buffer,
+            long at,
+            long atStride) {
         Locator locator = new Locator(tiling);
         long tile = -1;
         Elements chunk = this;
@@ -66,7 +80,12 @@ final class ChunkedElements implements StoredChunks {
                     tile = locator.tile();
                     chunk = chunk(tile);
                 }
-                chunk.move(direction, locator.at(), Math.min(locator.room(), length - done), buffer, at + run * atStride + done);
+                chunk.move(
+                        direction,
+                        locator.at(),
+                        Math.min(locator.room(), length - done),
+                        buffer,
+                        at + run * atStride + done);
             }
         }
     }
@@ -74,27 +93,40 @@ final class ChunkedElements implements StoredChunks {
     @Override
     public @Nullable Consumer<ByteBuffer> stored(Schema target, Dims origin, Dims part) {
         Chunk chunk = dataset.chunk(origin);
-        boolean same = chunk != null && chunk.mask() == 0 && !type().variable() && part.equals(schema.shape()) && target.type().equals(type())
-                && Objects.equals(target.chunks(), schema.chunks()) && target.filters().equals(schema.filters())
+        boolean same = chunk != null
+                && chunk.mask() == 0
+                && !type().variable()
+                && part.equals(schema.shape())
+                && target.type().equals(type())
+                && Objects.equals(target.chunks(), schema.chunks())
+                && target.filters().equals(schema.filters())
                 && chunk.size() <= Pipeline.bound(schema.filters(), (long) tiling.elements() * type().size());
-        return !same || chunk == null ? null : into -> {
-            try {
-                storage.read(into.slice(into.position(), chunk.size()), chunk.address());
-                into.position(into.position() + chunk.size());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        };
+        return !same || chunk == null
+                ? null
+                : into -> {
+                    try {
+                        storage.read(into.slice(into.position(), chunk.size()), chunk.address());
+                        into.position(into.position() + chunk.size());
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                };
     }
 
     private Elements chunk(long tile) {
-        return decoded.get(new Key(dataset, tile), Elements.class, () -> {
-            Chunk chunk = dataset.chunk(tiling.origin(tile));
-            try {
-                return chunk == null ? Strided.of(schema.fill().flat(), 0, new long[] {tiling.elements()}, new long[] {0}) : new Flat(type(), decoded.decode(storage, schema, chunk), heap);
-            } catch (H5Exception | UncheckedIOException e) {
-                throw H5Exception.at(storage.name() + ":" + dataset.path() + " at " + tiling.origin(tile), e);
-            }
-        }, values -> values instanceof Flat flat ? flat.memory().size() : 0);
+        return decoded.get(
+                new Key(dataset, tile),
+                Elements.class,
+                () -> {
+                    Chunk chunk = dataset.chunk(tiling.origin(tile));
+                    try {
+                        return chunk == null
+                                ? Strided.of(schema.fill().flat(), 0, new long[] {tiling.elements()}, new long[] {0})
+                                : new Flat(type(), decoded.decode(storage, schema, chunk), heap);
+                    } catch (H5Exception | UncheckedIOException e) {
+                        throw H5Exception.at(storage.name() + ":" + dataset.path() + " at " + tiling.origin(tile), e);
+                    }
+                },
+                values -> values instanceof Flat flat ? flat.memory().size() : 0);
     }
 }

@@ -27,7 +27,9 @@ public final class DecodedChunks implements AutoCloseable {
     private static final int OVERHEAD = 256;
 
     private static final class Entry {
-        @Nullable Object value;
+        @Nullable
+        Object value;
+
         long bytes;
     }
 
@@ -44,7 +46,9 @@ public final class DecodedChunks implements AutoCloseable {
 
     <T> T get(Object key, Class<T> type, Supplier<T> loader, ToLongFunction<T> size) {
         Entry entry;
-        synchronized (this) { entry = entries.computeIfAbsent(key, unused -> new Entry()); }
+        synchronized (this) {
+            entry = entries.computeIfAbsent(key, unused -> new Entry());
+        }
         synchronized (entry) {
             if (entry.value == null) {
                 T value = loader.get();
@@ -56,7 +60,8 @@ public final class DecodedChunks implements AutoCloseable {
     }
 
     Memory decode(Storage storage, Schema schema, Chunk chunk) {
-        int bytes = (int) requireNonNull(schema.chunks()).elements() * schema.type().size();
+        int bytes =
+                (int) requireNonNull(schema.chunks()).elements() * schema.type().size();
         long bound = Math.max(chunk.size(), Pipeline.bound(schema.filters(), bytes));
         Pipeline pipeline = Objects.requireNonNullElseGet(pipelines.poll(), Pipeline::new);
         try (BufferPool.Loan loan = buffers.take(bound, bound, bytes)) {
@@ -77,7 +82,9 @@ public final class DecodedChunks implements AutoCloseable {
     private synchronized void admit(Object key, Entry entry, long bytes) {
         for (Iterator<Entry> oldest = entries.values().iterator(); held + bytes > budget && oldest.hasNext(); ) {
             long freed = oldest.next().bytes;
-            if (freed > 0) { oldest.remove(); }
+            if (freed > 0) {
+                oldest.remove();
+            }
             held -= freed;
         }
         entry.bytes = bytes;

@@ -31,13 +31,22 @@ public final class Hdf5Source {
         this.catalog = Catalog.read(file);
         this.storage = Shifted.by(file, catalog.base());
         this.decoded = decoded;
-        this.heap = new Heap((collection, object, bytes) -> decoded.get(List.of(storage, collection), GlobalHeap.class, () -> new GlobalHeap(storage), reader -> reader.size(collection)).read(collection, object, bytes));
+        this.heap = new Heap((collection, object, bytes) -> decoded.get(
+                        List.of(storage, collection),
+                        GlobalHeap.class,
+                        () -> new GlobalHeap(storage),
+                        reader -> reader.size(collection))
+                .read(collection, object, bytes));
     }
 
-    public Catalog catalog() { return catalog; }
+    public Catalog catalog() {
+        return catalog;
+    }
 
     public Data values(String path) {
-        if (!(catalog.find(path) instanceof Dataset dataset)) { throw new H5Exception("it has no dataset " + path); }
+        if (!(catalog.find(path) instanceof Dataset dataset)) {
+            throw new H5Exception("it has no dataset " + path);
+        }
         return values(dataset);
     }
 
@@ -45,9 +54,12 @@ public final class Hdf5Source {
         Schema schema = dataset.schema();
         Pipeline.requireSupported(schema.filters(), false);
         long count = schema.shape().elements();
-        Elements values = schema.chunks() != null ? new ChunkedElements(storage, dataset, heap, decoded)
-                : dataset.data() < 0 ? Strided.of(schema.fill().flat(), 0, new long[] {count}, new long[] {0})
-                : new MappedElements(storage.location(), catalog.base() + dataset.data(), count, schema.type(), heap);
+        Elements values = schema.chunks() != null
+                ? new ChunkedElements(storage, dataset, heap, decoded)
+                : dataset.data() < 0
+                        ? Strided.of(schema.fill().flat(), 0, new long[] {count}, new long[] {0})
+                        : new MappedElements(
+                                storage.location(), catalog.base() + dataset.data(), count, schema.type(), heap);
         return Data.streamed(values, schema.shape());
     }
 }

@@ -11,7 +11,8 @@ import org.h5collective.model.H5Exception;
 /** Parses the Python literals of a .npy header: dicts, lists, tuples, strings, whole numbers and booleans. */
 final class PythonLiteral {
     private static final int MAX_NESTING = 32;
-    private static final java.util.regex.Pattern TOKEN = java.util.regex.Pattern.compile("\\G\\s*+(u?'[^'\\\\]*+'|u?\"[^\"\\\\]*+\"|\\d{1,18}L?|True|False|[\\[\\](){}:,])");
+    private static final java.util.regex.Pattern TOKEN = java.util.regex.Pattern.compile(
+            "\\G\\s*+(u?'[^'\\\\]*+'|u?\"[^\"\\\\]*+\"|\\d{1,18}L?|True|False|[\\[\\](){}:,])");
 
     private final Matcher tokens;
     private String token;
@@ -21,17 +22,23 @@ final class PythonLiteral {
         this.token = tokens.find() ? tokens.group(1) : "";
     }
 
-    static Object parse(String text) { return new PythonLiteral(text).value(0); }
+    static Object parse(String text) {
+        return new PythonLiteral(text).value(0);
+    }
 
     private Object value(int depth) {
         String first = next();
-        if (depth > MAX_NESTING || first.isEmpty()) { throw invalid(); }
+        if (depth > MAX_NESTING || first.isEmpty()) {
+            throw invalid();
+        }
         return switch (first.charAt(0)) {
             case '{' -> {
                 Map<Object, Object> map = new HashMap<>();
                 items("}", () -> {
                     Object key = value(depth + 1);
-                    if (!next().equals(":")) { throw invalid(); }
+                    if (!next().equals(":")) {
+                        throw invalid();
+                    }
                     map.put(key, value(depth + 1));
                 });
                 yield map;
@@ -51,7 +58,9 @@ final class PythonLiteral {
     private void items(String end, Runnable item) {
         while (!token.equals(end)) {
             item.run();
-            if (!token.equals(end) && !next().equals(",")) { throw invalid(); }
+            if (!token.equals(end) && !next().equals(",")) {
+                throw invalid();
+            }
         }
         next();
     }
@@ -62,5 +71,7 @@ final class PythonLiteral {
         return taken;
     }
 
-    private static H5Exception invalid() { return In.damaged("its header is not one that NumPy writes"); }
+    private static H5Exception invalid() {
+        return In.damaged("its header is not one that NumPy writes");
+    }
 }

@@ -37,27 +37,42 @@ public final class BTreeV2 {
         int nodeSize = header.size();
         int recordSize = header.u16();
         int depth = header.u16();
-        if (recordSize == 0 || depth > MAX_DEPTH) { throw In.damaged("the B-tree at byte " + address + " has an impossible shape"); }
+        if (recordSize == 0 || depth > MAX_DEPTH) {
+            throw In.damaged("the B-tree at byte " + address + " has an impossible shape");
+        }
         long root = header.skip(2).u64();
-        if (root != Out.UNDEFINED) { new BTreeV2(storage, nodeSize, recordSize, depth).visit(root, header.u16(), depth, records); }
+        if (root != Out.UNDEFINED) {
+            new BTreeV2(storage, nodeSize, recordSize, depth).visit(root, header.u16(), depth, records);
+        }
     }
 
     /** The bytes that a number up to this limit needs. */
-    static int width(long limit) { return (63 - Long.numberOfLeadingZeros(Math.max(1, limit))) / 8 + 1; }
+    static int width(long limit) {
+        return (63 - Long.numberOfLeadingZeros(Math.max(1, limit))) / 8 + 1;
+    }
 
-    private int pointerSize(int level) { return 8 + countWidth + totalWidths[level - 1]; }
+    private int pointerSize(int level) {
+        return 8 + countWidth + totalWidths[level - 1];
+    }
 
     private void visit(long address, long count, int level, Consumer<In> records) {
-        if (!seen.add(address)) { throw In.damaged("the B-tree node at byte " + address + " is reached twice"); }
+        if (!seen.add(address)) {
+            throw In.damaged("the B-tree node at byte " + address + " is reached twice");
+        }
         long size = 6 + count * recordSize + (level == 0 ? 0 : (count + 1) * pointerSize(level));
-        In node = In.read(storage, address, size + 4).verified(size).expect(level == 0 ? "BTLF" : "BTIN").skip(2);
+        In node = In.read(storage, address, size + 4)
+                .verified(size)
+                .expect(level == 0 ? "BTLF" : "BTIN")
+                .skip(2);
         In own = node.take(count * recordSize);
         for (long i = 0; i <= count; i++) {
             if (level > 0) {
                 In pointer = node.take(pointerSize(level));
                 visit(pointer.u64(), pointer.number(countWidth), level - 1, records);
             }
-            if (i < count) { records.accept(own.take(recordSize)); }
+            if (i < count) {
+                records.accept(own.take(recordSize));
+            }
         }
     }
 }

@@ -16,7 +16,9 @@ public record DataspaceMessage(Dims shape, Dims maxShape, boolean absent) {
         boolean grows = !maxShape.equals(shape);
         Out out = new Out().u8(2).u8(shape.axes()).u8(grows ? 1 : 0).u8(absent ? 2 : shape.axes() == 0 ? 0 : 1);
         Arrays.stream(shape.values()).forEach(out::u64);
-        if (grows) { Arrays.stream(maxShape.values()).forEach(out::u64); }
+        if (grows) {
+            Arrays.stream(maxShape.values()).forEach(out::u64);
+        }
         return out;
     }
 
@@ -30,5 +32,7 @@ public record DataspaceMessage(Dims shape, Dims maxShape, boolean absent) {
         return new DataspaceMessage(shape, (flags & 1) != 0 ? lengths(in, axes) : shape, absent);
     }
 
-    private static Dims lengths(In in, int axes) { return Dims.of(LongStream.range(0, axes).map(axis -> in.u64()).toArray()); }
+    private static Dims lengths(In in, int axes) {
+        return Dims.of(LongStream.range(0, axes).map(axis -> in.u64()).toArray());
+    }
 }

@@ -42,13 +42,27 @@ public final class DatatypeMessage {
     private static void encode(Datatype type, Out out) {
         int size = type.size();
         if (type instanceof Datatype.Int whole) {
-            head(out, 1, INTEGER, (whole.bigEndian() ? 1 : 0) | (whole.signed() ? 8 : 0), size).u16(0).u16(8 * size);
+            head(out, 1, INTEGER, (whole.bigEndian() ? 1 : 0) | (whole.signed() ? 8 : 0), size)
+                    .u16(0)
+                    .u16(8 * size);
         } else if (type instanceof Datatype.Real real) {
             int exponent = size == 2 ? 5 : size == 4 ? 8 : 11;
             int mantissa = 8 * size - 1 - exponent;
-            head(out, 1, FLOAT, (real.bigEndian() ? 1 : 0) | 0x20 | (8 * size - 1) << 8, size).u16(0).u16(8 * size).u8(mantissa).u8(exponent).u8(0).u8(mantissa).u32((1 << (exponent - 1)) - 1);
+            head(out, 1, FLOAT, (real.bigEndian() ? 1 : 0) | 0x20 | (8 * size - 1) << 8, size)
+                    .u16(0)
+                    .u16(8 * size)
+                    .u8(mantissa)
+                    .u8(exponent)
+                    .u8(0)
+                    .u8(mantissa)
+                    .u32((1 << (exponent - 1)) - 1);
         } else if (type instanceof Datatype.Text text) {
-            head(out, 1, STRING, List.of(Datatype.Padding.values()).indexOf(text.padding()) | (text.utf8() ? 0x10 : 0), size);
+            head(
+                    out,
+                    1,
+                    STRING,
+                    List.of(Datatype.Padding.values()).indexOf(text.padding()) | (text.utf8() ? 0x10 : 0),
+                    size);
         } else if (type instanceof Datatype.VarText text) {
             encode(Datatype.UINT8, head(out, 1, VARIABLE, 1 | (text.utf8() ? 0x100 : 0), size));
         } else if (type instanceof Datatype.Sequence sequence) {
@@ -56,14 +70,21 @@ public final class DatatypeMessage {
         } else if (type instanceof Datatype.Enumeration names) {
             encode(names.base(), head(out, 3, ENUM, names.members().size(), size));
             names.members().forEach(member -> out.name(member.name()));
-            names.members().forEach(member -> out.number(names.base().bigEndian() ? Long.reverseBytes(member.value()) >>> (64 - 8 * size) : member.value(), size));
+            names.members()
+                    .forEach(member -> out.number(
+                            names.base().bigEndian()
+                                    ? Long.reverseBytes(member.value()) >>> (64 - 8 * size)
+                                    : member.value(),
+                            size));
         } else if (type instanceof Datatype.Array array) {
             head(out, 3, ARRAY, 0, size).u8(array.shape().axes());
             Arrays.stream(array.shape().values()).forEach(out::u32);
             encode(array.base(), out);
         } else if (type instanceof Datatype.Compound compound) {
             head(out, 3, COMPOUND, compound.fields().size(), size);
-            compound.fields().forEach(field -> encode(field.type(), out.name(field.name()).number(field.offset(), width(size))));
+            compound.fields()
+                    .forEach(
+                            field -> encode(field.type(), out.name(field.name()).number(field.offset(), width(size))));
         } else if (type instanceof Datatype.Opaque opaque) {
             out.bytes(HexFormat.of().parseHex(opaque.message()));
         } else {
@@ -73,14 +94,24 @@ public final class DatatypeMessage {
 
     /** libhdf5 wants no type to be of an older version than those inside it. */
     private static int version(Datatype type) {
-        return type.contains(part -> part instanceof Datatype.Compound || part instanceof Datatype.Array || part instanceof Datatype.Enumeration) ? 3 : 1;
+        return type.contains(part -> part instanceof Datatype.Compound
+                        || part instanceof Datatype.Array
+                        || part instanceof Datatype.Enumeration)
+                ? 3
+                : 1;
     }
 
-    private static Out head(Out out, int version, int kind, int bits, int size) { return out.u8(version << 4 | kind).number(bits, 3).u32(size); }
+    private static Out head(Out out, int version, int kind, int bits, int size) {
+        return out.u8(version << 4 | kind).number(bits, 3).u32(size);
+    }
 
-    private static int width(int size) { return (39 - Integer.numberOfLeadingZeros(size)) / 8; }
+    private static int width(int size) {
+        return (39 - Integer.numberOfLeadingZeros(size)) / 8;
+    }
 
-    public static Datatype decode(In in) { return decode(in, 0); }
+    public static Datatype decode(In in) {
+        return decode(in, 0);
+    }
 
     private static Datatype decode(In in, int depth) {
         int start = in.position();
@@ -88,13 +119,18 @@ public final class DatatypeMessage {
         int version = first >> 4;
         int bits = (int) in.number(3);
         int size = in.size();
-        if (depth > MAX_NESTING || size == 0) { throw In.damaged("the datatype near byte " + in.address() + " is empty or nested too deeply"); }
+        if (depth > MAX_NESTING || size == 0) {
+            throw In.damaged("the datatype near byte " + in.address() + " is empty or nested too deeply");
+        }
         return switch (first & 15) {
-            case INTEGER -> in.u16() == 0 & in.u16() == 8 * size && size <= 8 && Integer.bitCount(size) == 1
-                    ? new Datatype.Int(size, (bits & 8) != 0, (bits & 1) != 0) : opaque(in, start, size, "integer");
+            case INTEGER ->
+                in.u16() == 0 & in.u16() == 8 * size && size <= 8 && Integer.bitCount(size) == 1
+                        ? new Datatype.Int(size, (bits & 8) != 0, (bits & 1) != 0)
+                        : opaque(in, start, size, "integer");
             case FLOAT -> real(opaque(in.skip(12), start, size, "float"), (bits & 1) != 0);
             case TIME -> opaque(in.skip(2), start, size, "time");
-            case STRING -> new Datatype.Text(size, Datatype.Padding.values()[Math.min(2, bits & 15)], (bits & 0xf0) != 0);
+            case STRING ->
+                new Datatype.Text(size, Datatype.Padding.values()[Math.min(2, bits & 15)], (bits & 0xf0) != 0);
             case BIT_FIELD -> opaque(in.skip(4), start, size, "bit field");
             case OPAQUE -> opaque(in.skip(bits & 255), start, size, "opaque value");
             case COMPOUND -> compound(in, version, bits & 0xffff, size, depth);
@@ -108,17 +144,27 @@ public final class DatatypeMessage {
     }
 
     private static Datatype.Opaque opaque(In in, int start, int size, String kind) {
-        return new Datatype.Opaque(size, kind, HexFormat.of().formatHex(in.from(start).bytes(in.position() - start)));
+        return new Datatype.Opaque(
+                size, kind, HexFormat.of().formatHex(in.from(start).bytes(in.position() - start)));
     }
 
     /** The IEEE type if the message describes just that, whatever its version. */
     private static Datatype real(Datatype.Opaque found, boolean bigEndian) {
-        if (found.size() != 2 && found.size() != 4 && found.size() != 8) { return found; }
+        if (found.size() != 2 && found.size() != 4 && found.size() != 8) {
+            return found;
+        }
         Datatype ieee = new Datatype.Real(found.size(), bigEndian);
-        return HexFormat.of().formatHex(encode(ieee).toBytes()).substring(1).equals(found.message().substring(1)) ? ieee : found;
+        return HexFormat.of()
+                        .formatHex(encode(ieee).toBytes())
+                        .substring(1)
+                        .equals(found.message().substring(1))
+                ? ieee
+                : found;
     }
 
-    private static Datatype variable(Datatype base, int bits) { return (bits & 15) == 1 ? new Datatype.VarText((bits & 0xf00) != 0) : new Datatype.Sequence(base); }
+    private static Datatype variable(Datatype base, int bits) {
+        return (bits & 15) == 1 ? new Datatype.VarText((bits & 0xf00) != 0) : new Datatype.Sequence(base);
+    }
 
     private static Datatype compound(In in, int version, int count, int size, int depth) {
         List<Datatype.Field> fields = new ArrayList<>();
@@ -134,9 +180,18 @@ public final class DatatypeMessage {
     }
 
     private static Datatype enumeration(In in, int version, int count, int depth) {
-        if (!(decode(in, depth + 1) instanceof Datatype.Int base)) { throw In.unsupported("an enumeration of unusual integers"); }
-        List<String> names = IntStream.range(0, count).mapToObj(i -> in.name(version < 3 ? 8 : 1)).toList();
-        return new Datatype.Enumeration(base, names.stream().map(name -> new Datatype.Member(name, Numbers.getInteger(base, Memory.ofArray(in.bytes(base.size())), 0))).toList());
+        if (!(decode(in, depth + 1) instanceof Datatype.Int base)) {
+            throw In.unsupported("an enumeration of unusual integers");
+        }
+        List<String> names = IntStream.range(0, count)
+                .mapToObj(i -> in.name(version < 3 ? 8 : 1))
+                .toList();
+        return new Datatype.Enumeration(
+                base,
+                names.stream()
+                        .map(name -> new Datatype.Member(
+                                name, Numbers.getInteger(base, Memory.ofArray(in.bytes(base.size())), 0)))
+                        .toList());
     }
 
     private static Datatype array(In in, int version, int depth) {
@@ -145,5 +200,7 @@ public final class DatatypeMessage {
         return new Datatype.Array(decode(in.skip(version < 3 ? 4L * axes : 0), depth + 1), shape);
     }
 
-    private static Dims lengths(In in, int axes) { return Dims.of(LongStream.range(0, axes).map(axis -> in.u32()).toArray()); }
+    private static Dims lengths(In in, int axes) {
+        return Dims.of(LongStream.range(0, axes).map(axis -> in.u32()).toArray());
+    }
 }

@@ -18,16 +18,21 @@ public final class FillValueMessage {
     private FillValueMessage() {}
 
     public static Out encode(Schema schema) {
-        int flags = (schema.chunks() == null ? ALLOCATE_LATE : ALLOCATE_BY_CHUNK) | (schema.type().variable() ? 0 : FILL_IF_SET);
+        int flags = (schema.chunks() == null ? ALLOCATE_LATE : ALLOCATE_BY_CHUNK)
+                | (schema.type().variable() ? 0 : FILL_IF_SET);
         Value fill = schema.fill();
-        return fill.blank() ? new Out().u8(3).u8(flags) : new Out().u8(3).u8(flags | DEFINED).u32(fill.bytes().length).bytes(fill.bytes());
+        return fill.blank()
+                ? new Out().u8(3).u8(flags)
+                : new Out().u8(3).u8(flags | DEFINED).u32(fill.bytes().length).bytes(fill.bytes());
     }
 
     /** The stored value, or no bytes for the default. */
     public static byte[] decode(Storage storage, ObjectHeader header) {
         ObjectHeader.Entry modern = header.find(ObjectHeader.FILL_VALUE);
         ObjectHeader.Entry message = modern != null ? modern : header.find(ObjectHeader.OLD_FILL_VALUE);
-        if (message == null) { return new byte[0]; }
+        if (message == null) {
+            return new byte[0];
+        }
         In in = ObjectHeader.resolve(storage, message);
         boolean defined = modern == null || (in.u8() < 3 ? in.skip(2).u8() != 0 : (in.u8() & DEFINED) != 0);
         return defined ? in.bytes(Math.max(0, (int) in.u32())) : new byte[0];

@@ -21,11 +21,20 @@ public final class FilterPipelineMessage {
     public static Out encode(Schema schema) {
         Out out = new Out().u8(2).u8(schema.filters().size());
         for (Filter filter : schema.filters()) {
-            List<Integer> parameters = filter.equals(Filter.SHUFFLE) ? List.of(schema.type().size()) : filter.parameters();
-            byte[] name = filter.id() < FIRST_PLUGIN ? new byte[0] : new Out().name(new Filter(filter.id(), List.of()).toString()).toBytes();
+            List<Integer> parameters =
+                    filter.equals(Filter.SHUFFLE) ? List.of(schema.type().size()) : filter.parameters();
+            byte[] name = filter.id() < FIRST_PLUGIN
+                    ? new byte[0]
+                    : new Out()
+                            .name(new Filter(filter.id(), List.of()).toString())
+                            .toBytes();
             out.u16(filter.id());
-            if (name.length > 0) { out.u16(name.length); }
-            out.u16(filter.id() == Filter.FLETCHER32_ID ? 0 : 1).u16(parameters.size()).bytes(name);
+            if (name.length > 0) {
+                out.u16(name.length);
+            }
+            out.u16(filter.id() == Filter.FLETCHER32_ID ? 0 : 1)
+                    .u16(parameters.size())
+                    .bytes(name);
             parameters.forEach(out::u32);
         }
         return out;
@@ -34,7 +43,9 @@ public final class FilterPipelineMessage {
     public static List<Filter> decode(In in, int elementSize) {
         int version = in.u8();
         int count = in.u8();
-        if (count > MAX_FILTERS) { throw In.damaged("a pipeline of " + count + " filters"); }
+        if (count > MAX_FILTERS) {
+            throw In.damaged("a pipeline of " + count + " filters");
+        }
         in.skip(version == 1 ? 6 : 0);
         List<Filter> filters = new ArrayList<>();
         for (int i = 0; i < count; i++) {
@@ -42,7 +53,9 @@ public final class FilterPipelineMessage {
             int nameLength = version == 1 || id >= FIRST_PLUGIN ? in.u16() : 0;
             int values = in.skip(2).u16();
             In list = in.skip(nameLength).take(4L * (version == 1 ? values + values % 2 : values));
-            List<Integer> parameters = IntStream.range(0, values).mapToObj(unused -> (int) list.u32()).toList();
+            List<Integer> parameters = IntStream.range(0, values)
+                    .mapToObj(unused -> (int) list.u32())
+                    .toList();
             boolean usual = (id == Filter.SHUFFLE_ID && parameters.equals(List.of(elementSize))) || id == Filter.LZ4_ID;
             filters.add(new Filter(id, usual ? List.of() : parameters));
         }

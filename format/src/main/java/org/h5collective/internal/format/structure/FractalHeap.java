@@ -24,7 +24,9 @@ public final class FractalHeap {
         In in = In.read(storage, address, HEADER + 4).expect("FRHP").skip(1);
         this.storage = storage;
         this.idLength = in.u16();
-        if (in.u16() != 0) { throw In.unsupported("a compressed fractal heap"); }
+        if (in.u16() != 0) {
+            throw In.unsupported("a compressed fractal heap");
+        }
         long largestManaged = in.verified(HEADER).skip(1).u32();
         this.hugeTree = in.skip(8).u64();
         this.tableWidth = in.skip(80).u16();
@@ -49,15 +51,20 @@ public final class FractalHeap {
 
     /** An object at an offset from the start of a block; a block with no rows holds objects itself. */
     private In managed(long block, int rows, long offset, long length) {
-        if (rows == 0) { return In.read(storage, block + offset, length); }
+        if (rows == 0) {
+            return In.read(storage, block + offset, length);
+        }
         long rest = offset;
         for (int row = 0; row < rows; row++) {
             long size = firstBlock << Math.max(0, row - 1);
             if (rest < size * tableWidth) {
                 long entry = (long) row * tableWidth + rest / size;
-                long child = In.read(storage, block + 13 + offsetWidth + 8 * entry, 8).u64();
+                long child = In.read(storage, block + 13 + offsetWidth + 8 * entry, 8)
+                        .u64();
                 int childRows = row < directRows ? 0 : log(size) - log(firstBlock * tableWidth) + 1;
-                if (childRows >= rows) { break; }
+                if (childRows >= rows) {
+                    break;
+                }
                 return managed(child, childRows, rest % size, length);
             }
             rest -= size * tableWidth;
@@ -66,7 +73,9 @@ public final class FractalHeap {
     }
 
     private In huge(In id) {
-        if (idLength >= 17) { return In.read(storage, id.u64(), id.u64()); }
+        if (idLength >= 17) {
+            return In.read(storage, id.u64(), id.u64());
+        }
         if (huge.isEmpty()) {
             BTreeV2.forEach(storage, hugeTree, entry -> {
                 Extent extent = new Extent(entry.u64(), entry.u64());
@@ -74,9 +83,13 @@ public final class FractalHeap {
             });
         }
         Extent extent = huge.get(id.number(Math.min(8, idLength - 1)));
-        if (extent == null) { throw In.damaged("a large object is missing from the fractal heap at byte " + root); }
+        if (extent == null) {
+            throw In.damaged("a large object is missing from the fractal heap at byte " + root);
+        }
         return In.read(storage, extent.address(), extent.size());
     }
 
-    private static int log(long value) { return 63 - Long.numberOfLeadingZeros(value); }
+    private static int log(long value) {
+        return 63 - Long.numberOfLeadingZeros(value);
+    }
 }

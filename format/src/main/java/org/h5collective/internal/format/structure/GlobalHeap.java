@@ -29,7 +29,9 @@ public final class GlobalHeap implements Heap.Stored {
     private static final long CACHED_BYTES = 16 << 20;
 
     /** Takes file space and writes a finished collection there. */
-    public interface Space { long store(byte[] collection, int objects); }
+    public interface Space {
+        long store(byte[] collection, int objects);
+    }
 
     private record Collection(long size, Map<Integer, In> objects) {}
 
@@ -38,20 +40,28 @@ public final class GlobalHeap implements Heap.Stored {
     private long cachedBytes;
 
     /** A reader that remembers recent collections, so it must not outlive their space. */
-    public GlobalHeap(Storage storage) { this.storage = storage; }
+    public GlobalHeap(Storage storage) {
+        this.storage = storage;
+    }
 
     @Override
     public synchronized byte[] read(long address, int object, long bytes) {
         In found = collection(address).objects.get(object);
-        if (found == null) { throw In.damaged("the global heap at byte " + address + " has no object " + object); }
+        if (found == null) {
+            throw In.damaged("the global heap at byte " + address + " has no object " + object);
+        }
         return found.from(0).bytes(bytes);
     }
 
-    public synchronized long size(long address) { return collection(address).size; }
+    public synchronized long size(long address) {
+        return collection(address).size;
+    }
 
     private Collection collection(long address) {
         Collection known = cache.get(address);
-        if (known != null) { return known; }
+        if (known != null) {
+            return known;
+        }
         long size = In.read(storage, address, HEADER).expect("GCOL").skip(4).u64();
         In in = In.read(storage, address, size).skip(HEADER);
         Collection collection = new Collection(size, new HashMap<>());
@@ -60,7 +70,9 @@ public final class GlobalHeap implements Heap.Stored {
             collection.objects.put(number, in.take(length));
             in.skip(Math.min(in.remaining(), -length & 7));
         }
-        for (Iterator<Collection> oldest = cache.values().iterator(); cachedBytes + size > CACHED_BYTES && oldest.hasNext(); oldest.remove()) {
+        for (Iterator<Collection> oldest = cache.values().iterator();
+                cachedBytes + size > CACHED_BYTES && oldest.hasNext();
+                oldest.remove()) {
             cachedBytes -= oldest.next().size;
         }
         cache.put(address, collection);
@@ -73,7 +85,11 @@ public final class GlobalHeap implements Heap.Stored {
         Writer writer = new Writer(space);
         for (Flat holder : holders) {
             holder.forEachSlot(0, holder.count(), (at, unit) -> {
-                if (Heap.inMemory(holder.memory(), at)) { writer.add(holder.heap().get(holder.memory(), at, unit), holder.memory().slice(at, Slot.SIZE)); }
+                if (Heap.inMemory(holder.memory(), at)) {
+                    writer.add(
+                            holder.heap().get(holder.memory(), at, unit),
+                            holder.memory().slice(at, Slot.SIZE));
+                }
             });
         }
         writer.flush();
@@ -85,19 +101,35 @@ public final class GlobalHeap implements Heap.Stored {
         private final List<Memory> slots = new ArrayList<>();
         private Out objects = new Out();
 
-        Writer(Space space) { this.space = space; }
+        Writer(Space space) {
+            this.space = space;
+        }
 
         void add(byte[] value, Memory slot) {
             slots.add(slot);
-            objects.u16(slots.size()).u16(0).u32(0).u64(value.length).bytes(value).align(8);
-            if (slots.size() == MAX_OBJECTS || objects.size() >= PREFERRED_SIZE) { flush(); }
+            objects.u16(slots.size())
+                    .u16(0)
+                    .u32(0)
+                    .u64(value.length)
+                    .bytes(value)
+                    .align(8);
+            if (slots.size() == MAX_OBJECTS || objects.size() >= PREFERRED_SIZE) {
+                flush();
+            }
         }
 
         void flush() {
-            if (slots.isEmpty()) { return; }
+            if (slots.isEmpty()) {
+                return;
+            }
             int size = Math.max(MIN_SIZE, HEADER + objects.size() + HEADER);
             Out out = new Out(size).signature("GCOL").u32(1).u64(size).bytes(objects.toBytes());
-            long address = space.store(out.u64(0).u64((long) size - HEADER - objects.size()).padTo(size).toBytes(), slots.size());
+            long address = space.store(
+                    out.u64(0)
+                            .u64((long) size - HEADER - objects.size())
+                            .padTo(size)
+                            .toBytes(),
+                    slots.size());
             for (int i = 0; i < slots.size(); i++) {
                 slots.get(i).putLong(Slot.ADDRESS, address);
                 slots.get(i).putInt(Slot.OBJECT, i + 1);

@@ -26,7 +26,10 @@ public final class In {
 
     public static In read(Storage storage, long address, long length) {
         try {
-            if (address < 0 || length < 0 || length > MAX_STRUCTURE || (length > 65_536 && length > storage.size() - address)) {
+            if (address < 0
+                    || length < 0
+                    || length > MAX_STRUCTURE
+                    || (length > 65_536 && length > storage.size() - address)) {
                 throw damaged("a structure of " + length + " bytes at byte " + address + " lies outside the file");
             }
             ByteBuffer bytes = ByteBuffer.allocate((int) length);
@@ -37,36 +40,58 @@ public final class In {
         }
     }
 
-    public static H5Exception damaged(String what) { return new H5Exception("the file is damaged: " + what); }
+    public static H5Exception damaged(String what) {
+        return new H5Exception("the file is damaged: " + what);
+    }
 
-    public static H5Exception unsupported(String what) { return new H5Exception("h5collective cannot read " + what); }
+    public static H5Exception unsupported(String what) {
+        return new H5Exception("h5collective cannot read " + what);
+    }
 
     /** The file address of the next byte. */
-    public long address() { return address + bytes.position(); }
+    public long address() {
+        return address + bytes.position();
+    }
 
-    public int position() { return bytes.position(); }
+    public int position() {
+        return bytes.position();
+    }
 
-    public int remaining() { return bytes.remaining(); }
+    public int remaining() {
+        return bytes.remaining();
+    }
 
-    public int u8() { return (int) number(1); }
+    public int u8() {
+        return (int) number(1);
+    }
 
-    public int u16() { return (int) number(2); }
+    public int u16() {
+        return (int) number(2);
+    }
 
-    public long u32() { return number(4); }
+    public long u32() {
+        return number(4);
+    }
 
-    public long u64() { return bytes.getLong(advance(8)); }
+    public long u64() {
+        return bytes.getLong(advance(8));
+    }
 
     /** A 4-byte size or count. */
     public int size() {
         long size = u32();
-        if (size > Integer.MAX_VALUE) { throw damaged("a size of " + size + " near byte " + address()); }
+        if (size > Integer.MAX_VALUE) {
+            throw damaged("a size of " + size + " near byte " + address());
+        }
         return (int) size;
     }
 
     public long number(int width) {
         int at = advance(width);
         long value = 0;
-        for (int i = 0; i < Math.min(width, 8); i++) { value |= (bytes.get(at + i) & 255L) << 8 * i; }
+        for (int i = 0; i < Math.min(width, 8); i++) {
+            value |= (bytes.get(at + i) & 255L) << 8 * i;
+        }
         return value;
     }
 
@@ -95,24 +120,31 @@ public final class In {
     }
 
     public boolean startsWith(String signature) {
-        return remaining() >= signature.length() && bytes.slice(position(), signature.length()).equals(US_ASCII.encode(signature));
+        return remaining() >= signature.length()
+                && bytes.slice(position(), signature.length()).equals(US_ASCII.encode(signature));
     }
 
     public In expect(String signature) {
-        if (!startsWith(signature)) { throw damaged("no " + signature + " signature at byte " + address()); }
+        if (!startsWith(signature)) {
+            throw damaged("no " + signature + " signature at byte " + address());
+        }
         return skip(signature.length());
     }
 
     /** Checks the checksum that follows the first {@code length} bytes. */
     public In verified(long length) {
-        if ((int) from(length).u32() != ChecksumUtils.checksum(from(0).bytes(length))) { throw damaged("wrong checksum of the structure at byte " + address); }
+        if ((int) from(length).u32() != ChecksumUtils.checksum(from(0).bytes(length))) {
+            throw damaged("wrong checksum of the structure at byte " + address);
+        }
         return this;
     }
 
     /** A null-terminated name, with the padding that brings it to a multiple of some bytes. */
     public String name(int multiple) {
         int length = 0;
-        while (length < remaining() && bytes.get(position() + length) != 0) { length++; }
+        while (length < remaining() && bytes.get(position() + length) != 0) {
+            length++;
+        }
         String name = text(length);
         skip(multiple - length % multiple);
         return name;
@@ -127,7 +159,9 @@ public final class In {
     }
 
     private int advance(long length) {
-        if (length < 0 || length > bytes.remaining()) { throw damaged("the structure at byte " + address + " is cut short"); }
+        if (length < 0 || length > bytes.remaining()) {
+            throw damaged("the structure at byte " + address + " is cut short");
+        }
         int at = bytes.position();
         bytes.position(at + (int) length);
         return at;

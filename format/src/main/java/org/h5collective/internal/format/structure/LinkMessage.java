@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param address the object of a hard link
  * @param target the path of a soft link; a link with neither leads out of the file
  */
-public record LinkMessage(String name, long address, @Nullable String target) {
+public record LinkMessage(
+        String name, long address, @Nullable String target) {
     public static LinkMessage decode(In in) {
         int flags = in.skip(1).u8();
         int type = (flags & 8) != 0 ? in.u8() : 0;

@@ -40,9 +40,13 @@ public record ObjectHeader(List<Entry> messages, List<Extent> extents) {
 
     /** One message. */
     public record Entry(int type, int flags, In bytes) {
-        public In body() { return bytes.from(0); }
+        public In body() {
+            return bytes.from(0);
+        }
 
-        public boolean shared() { return (flags & SHARED) != 0; }
+        public boolean shared() {
+            return (flags & SHARED) != 0;
+        }
     }
 
     /** Collects messages into a header. */
@@ -50,7 +54,9 @@ public record ObjectHeader(List<Entry> messages, List<Extent> extents) {
         private final Out messages = new Out(256);
 
         public Builder add(int type, Out body) {
-            if (body.size() > MAX_MESSAGE) { throw new IllegalArgumentException("a header message of " + body.size() + " bytes"); }
+            if (body.size() > MAX_MESSAGE) {
+                throw new IllegalArgumentException("a header message of " + body.size() + " bytes");
+            }
             // Some readers take a last message of under 8 bytes for a gap.
             int size = Math.max(4, body.size());
             messages.u8(type).u16(size).u8(0).bytes(body.padTo(size).toBytes());
@@ -58,20 +64,31 @@ public record ObjectHeader(List<Entry> messages, List<Extent> extents) {
         }
 
         public byte[] build() {
-            return new Out(messages.size() + 14).signature("OHDR").u8(2).u8(2).u32(messages.size()).bytes(messages.toBytes()).checksum().toBytes();
+            return new Out(messages.size() + 14)
+                    .signature("OHDR")
+                    .u8(2)
+                    .u8(2)
+                    .u32(messages.size())
+                    .bytes(messages.toBytes())
+                    .checksum()
+                    .toBytes();
         }
     }
 
     public @Nullable Entry find(int type) {
         for (Entry message : messages) {
-            if (message.type == type) { return message; }
+            if (message.type == type) {
+                return message;
+            }
         }
         return null;
     }
 
     public Entry get(int type) {
         Entry message = find(type);
-        if (message == null) { throw In.damaged("the object at byte " + extents.get(0).address() + " lacks message " + type); }
+        if (message == null) {
+            throw In.damaged("the object at byte " + extents.get(0).address() + " lacks message " + type);
+        }
         return message;
     }
 
@@ -83,7 +100,10 @@ public record ObjectHeader(List<Entry> messages, List<Extent> extents) {
         if (modern) {
             int start = 6 + ((flags & 32) != 0 ? 16 : 0) + ((flags & 16) != 0 ? 4 : 0);
             int width = 1 << (flags & 3);
-            long size = start + width + (start + width <= 16 ? prefix.from(start) : In.read(storage, address + start, width)).number(width);
+            long size = start
+                    + width
+                    + (start + width <= 16 ? prefix.from(start) : In.read(storage, address + start, width))
+                            .number(width);
             header.addPiece(storage, new Extent(address, size + 4), start + width, true, flags);
         } else if (prefix.u8() == 1) {
             header.addPiece(storage, new Extent(address, 16 + prefix.skip(7).u32()), 16, false, 0);
@@ -95,7 +115,9 @@ public record ObjectHeader(List<Entry> messages, List<Extent> extents) {
             if (header.messages.get(i).type == CONTINUATION) {
                 In body = header.messages.get(i).body();
                 Extent piece = new Extent(body.u64(), body.u64());
-                if (!seen.add(piece.address()) || seen.size() > MAX_PIECES) { throw In.damaged("the object header at byte " + address + " has no end"); }
+                if (!seen.add(piece.address()) || seen.size() > MAX_PIECES) {
+                    throw In.damaged("the object header at byte " + address + " has no end");
+                }
                 header.addPiece(storage, piece, modern ? 4 : 0, modern, flags);
             }
         }
@@ -118,8 +140,12 @@ public record ObjectHeader(List<Entry> messages, List<Extent> extents) {
     public static In resolveShared(Storage storage, In pointer, int type) {
         int version = pointer.u8();
         int kind = pointer.u8();
-        if (version == 3 && kind != 2) { throw In.unsupported("a message in the shared message heap"); }
-        return read(storage, pointer.skip(version == 1 ? 14 : 0).u64()).get(type).body();
+        if (version == 3 && kind != 2) {
+            throw In.unsupported("a message in the shared message heap");
+        }
+        return read(storage, pointer.skip(version == 1 ? 14 : 0).u64())
+                .get(type)
+                .body();
     }
 
     /** The body of a message that may be shared. */

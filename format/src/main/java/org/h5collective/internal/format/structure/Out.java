@@ -14,23 +14,39 @@ public final class Out {
     private byte[] bytes;
     private int size;
 
-    public Out() { this(64); }
+    public Out() {
+        this(64);
+    }
 
-    public Out(int capacity) { this.bytes = new byte[capacity]; }
+    public Out(int capacity) {
+        this.bytes = new byte[capacity];
+    }
 
-    public int size() { return size; }
+    public int size() {
+        return size;
+    }
 
-    public Out u8(int value) { return number(value, 1); }
+    public Out u8(int value) {
+        return number(value, 1);
+    }
 
-    public Out u16(int value) { return number(value, 2); }
+    public Out u16(int value) {
+        return number(value, 2);
+    }
 
-    public Out u32(long value) { return number(value, 4); }
+    public Out u32(long value) {
+        return number(value, 4);
+    }
 
-    public Out u64(long value) { return number(value, 8); }
+    public Out u64(long value) {
+        return number(value, 8);
+    }
 
     public Out number(long value, int width) {
         int at = grow(width);
-        for (int i = 0; i < width; i++) { bytes[at + i] = (byte) (value >>> 8 * i); }
+        for (int i = 0; i < width; i++) {
+            bytes[at + i] = (byte) (value >>> 8 * i);
+        }
         return this;
     }
 
@@ -40,10 +56,14 @@ public final class Out {
         return this;
     }
 
-    public Out signature(String letters) { return bytes(letters.getBytes(US_ASCII)); }
+    public Out signature(String letters) {
+        return bytes(letters.getBytes(US_ASCII));
+    }
 
     /** A null-terminated name. */
-    public Out name(String name) { return bytes(name.getBytes(UTF_8)).u8(0); }
+    public Out name(String name) {
+        return bytes(name.getBytes(UTF_8)).u8(0);
+    }
 
     /** Zeros up to a total size. */
     public Out padTo(int total) {
@@ -51,17 +71,25 @@ public final class Out {
         return this;
     }
 
-    public Out align(int multiple) { return padTo((size + multiple - 1) / multiple * multiple); }
+    public Out align(int multiple) {
+        return padTo((size + multiple - 1) / multiple * multiple);
+    }
 
     /** Appends the checksum of all bytes so far. */
-    public Out checksum() { return u32(ChecksumUtils.checksum(toBytes())); }
+    public Out checksum() {
+        return u32(ChecksumUtils.checksum(toBytes()));
+    }
 
-    public byte[] toBytes() { return Arrays.copyOf(bytes, size); }
+    public byte[] toBytes() {
+        return Arrays.copyOf(bytes, size);
+    }
 
     private int grow(int more) {
         int at = size;
         size = Math.addExact(size, more);
-        if (size > bytes.length) { bytes = Arrays.copyOf(bytes, Math.max(size, 2 * bytes.length)); }
+        if (size > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Math.max(size, 2 * bytes.length));
+        }
         return at;
     }
 }

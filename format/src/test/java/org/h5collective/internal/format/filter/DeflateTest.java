@@ -14,7 +14,8 @@ import org.h5collective.model.Filter;
 
 class DeflateTest {
     @Property(seed = "1", tries = 100)
-    void eitherLibraryDecodesWhatTheOtherEncodesWithOrWithoutNoisePlanes(@ForAll long seed, @ForAll boolean fromNative) {
+    void eitherLibraryDecodesWhatTheOtherEncodesWithOrWithoutNoisePlanes(
+            @ForAll long seed, @ForAll boolean fromNative) {
         SplittableRandom random = new SplittableRandom(seed);
         byte[] bytes = new byte[4 * random.nextInt(1, 50_000)];
         random.nextBytes(bytes);
@@ -22,7 +23,8 @@ class DeflateTest {
         ByteBuffer raw = ByteBuffer.allocateDirect(bytes.length).put(bytes).flip();
         ByteBuffer stored = ByteBuffer.allocateDirect((int) Pipeline.bound(List.of(Filter.gzip(4)), bytes.length));
         ByteBuffer back = ByteBuffer.allocateDirect(bytes.length);
-        try (Zlib fast = Zlib.open(4); Zlib jdk = new Zlib.Jdk(new Deflater(4, true), new Inflater())) {
+        try (Zlib fast = Zlib.open(4);
+                Zlib jdk = new Zlib.Jdk(new Deflater(4, true), new Inflater())) {
             assertThat(fast).isInstanceOf(Zlib.Native.class);
             new Deflate(fromNative ? fast : jdk, 4).encode(raw, stored);
             new Deflate(fromNative ? jdk : fast, 4).decode(stored.flip(), back);

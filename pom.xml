@@ -16,15 +16,17 @@
     <module>worker</module>
     <module>node</module>
     <module>cli</module>
+    <module>benchmarks</module>
     <module>src/test</module>
   </modules>
 
   <properties>
+    <soak>false</soak>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <!-- Records carry arrays on purpose: boxed lists would cost an object per chunk or point. -->
-    <errorprone.flags>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone.flags>
+    <errorprone.flags>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
   </properties>
 
   <dependencyManagement>
@@ -109,7 +111,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-Xmx4g --enable-native-access=ALL-UNNAMED -Djqwik.database=target/jqwik</argLine>
+          <argLine>-Xmx4g --enable-native-access=ALL-UNNAMED -Dsoak=${soak} -Djqwik.database=target/jqwik</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -131,6 +133,13 @@
   </build>
 
   <profiles>
+    <!-- The seeded tests at full length: about an hour. -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <soak>true</soak>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, as bin/h5collective does when it builds for a user. -->
     <profile>
       <id>lint</id>
@@ -159,7 +168,6 @@
               <compilerArgs>
                 <arg>-Werror</arg>
                 <arg>-Xlint:all,-options,-processing,-serial,-classfile,-path,-try</arg>
-                <arg>-XDignore.symbol.file</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

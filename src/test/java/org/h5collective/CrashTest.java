@@ -87,7 +87,7 @@ class CrashTest {
         if (random.nextBoolean()) {
             state = state.rework(path, random);
         }
-        Jobs.run(2, rank -> rank.update(path, file -> file.append("/later", Jobs.ramp(100, 100.0 * rank.number()))));
+        Jobs.run(2, rank -> rank.update(path, file -> file.append("/later", Jobs.ramp(100, 100L * rank.number()))));
         state.check(path, later);
         assertThat(Libhdf5.values(path, "/later")).isEqualTo(Jobs.ramp(200, 0));
         state.rework(path, random).check(path, List.of());

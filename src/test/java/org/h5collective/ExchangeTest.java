@@ -50,7 +50,7 @@ class ExchangeTest {
     void bytesNearTheirAggregatorNeverTouchTheNetwork() throws IOException {
         try (SimulatedCluster cluster = cluster(TWO)) {
             assertThat(cluster.run(rank -> rank.create(
-                            path(), file -> file.join("/d", Jobs.ramp(LARGE, (double) LARGE * rank.number())))))
+                            path(), file -> file.join("/d", Jobs.ramp(LARGE, (long) LARGE * rank.number())))))
                     .containsOnlyNulls();
             assertThat(cluster.traffic()).isZero();
         }
@@ -129,7 +129,7 @@ class ExchangeTest {
         try (SimulatedCluster cluster =
                 new SimulatedCluster(0, 0, Jobs.settings(""), TWO, node -> node == 0 ? real : elsewhere)) {
             assertThat(cluster.run(rank -> rank.create(
-                            path(), file -> file.join("/d", Jobs.ramp(LARGE, (double) LARGE * rank.number())))))
+                            path(), file -> file.join("/d", Jobs.ramp(LARGE, (long) LARGE * rank.number())))))
                     .containsOnlyNulls();
         }
         assertThat(Libhdf5.values(path(), "/d")).isEqualTo(Jobs.ramp(2 * LARGE, 0));

@@ -199,7 +199,7 @@ class FeaturesTest {
                     double[] found = new double[3];
                     file.independent()
                             .declare("/d", DatasetSpec.of(Datatype.FLOAT64, 6).withFilters(Filter.gzip(1)))
-                            .write("/d", Selection.range(3L * rank.number(), 3), Jobs.ramp(3, 3.0 * rank.number()))
+                            .write("/d", Selection.range(3L * rank.number(), 3), Jobs.ramp(3, 3L * rank.number()))
                             .run();
                     file.independent().read("/d", Selection.range(0, 3), found).run();
                     assertThat(found).containsExactly(0, 1, 2);
@@ -327,7 +327,7 @@ class FeaturesTest {
                                     "/g/" + name,
                                     Selection.box(new long[] {15L * rank.number(), 0}, new long[] {15, 40}),
                                     half);
-                            assertThat(half).isEqualTo(Jobs.ramp(600, 600.0 * rank.number()));
+                            assertThat(half).isEqualTo(Jobs.ramp(600, 600L * rank.number()));
                             if (access == Access.UPDATE) {
                                 file.write("/g/" + name, Selection.points(2, 0, 5), new int[] {5});
                             }

@@ -97,7 +97,7 @@ class FiveFailuresTest {
                             step.write(
                                     "/d",
                                     Selection.range((long) next * block, block),
-                                    Jobs.ramp(block, (double) next * block));
+                                    Jobs.ramp(block, (long) next * block));
                         }
                         step.run();
                     }

@@ -113,7 +113,7 @@ class KillTest {
                     rank -> rank.update(
                             path,
                             file -> file.collective()
-                                    .append("/log", Jobs.ramp(2 * OtherJvm.ROWS, 2.0 * steps * OtherJvm.ROWS))
+                                    .append("/log", Jobs.ramp(2 * OtherJvm.ROWS, 2L * steps * OtherJvm.ROWS))
                                     .attribute("/", "steps", steps + 1)
                                     .run()));
             assertThat(Files.getAttribute(path, "unix:ino"))

@@ -133,7 +133,7 @@ class MergeTest {
                 .mapToObj(i -> part(
                         i + ".nc",
                         all -> all.declare("/t", DatasetSpec.of(1, 2).withDimensions("time", "x"))
-                                .write("/t", Selection.all(), Jobs.ramp(2, 2.0 * i))
+                                .write("/t", Selection.all(), Jobs.ramp(2, 2L * i))
                                 .declare("/x", DatasetSpec.of(2).withDimensions("x"))
                                 .write("/x", Selection.all(), new int[] {7, 8})
                                 .declare("/mask", DatasetSpec.of(2).withDimensions("x"))))

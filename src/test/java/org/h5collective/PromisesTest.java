@@ -104,7 +104,7 @@ class PromisesTest {
                             .hasMessageContaining(message);
                     assertThat(file.describe("/").children()).containsExactly("d", "old");
                     assertThat(file.describe("/d").attributes()).isEmpty();
-                    file.write("/d", Selection.range(2L * rank.number(), 2), Jobs.ramp(2, 2.0 * rank.number()));
+                    file.write("/d", Selection.range(2L * rank.number(), 2), Jobs.ramp(2, 2L * rank.number()));
                 }));
         assertThat(Libhdf5.values(path(), "/d")).isEqualTo(Jobs.ramp(4, 0));
     }
@@ -116,7 +116,7 @@ class PromisesTest {
                 file -> file.collective()
                         .overlap(rule)
                         .declare("/d", FOUR)
-                        .write("/d", Selection.range(rank.number(), 2), Jobs.ramp(2, (double) step * rank.number()))
+                        .write("/d", Selection.range(rank.number(), 2), Jobs.ramp(2, (long) step * rank.number()))
                         .run());
         Jobs.run(3, job.apply(Overlap.MUST_AGREE, 1));
         assertThatThrownBy(() -> Jobs.run(3, job.apply(Overlap.MUST_AGREE, 10)))

@@ -87,7 +87,6 @@ public final class Jobs {
 
     public record Result(int exit, String out, String err) {}
 
-    public static double[] ramp(int count, double first) {
-        return IntStream.range(0, count).mapToDouble(i -> first + i).toArray();
+    public static double[] ramp(int count, long first) { return IntStream.range(0, count).mapToDouble(i -> (double) (first + i)).toArray();
     }
 }

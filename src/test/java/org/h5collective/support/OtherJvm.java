@@ -62,10 +62,7 @@ public final class OtherJvm implements AutoCloseable {
     }
 
     public static void main(String[] arguments) {
-        ProcessHandle.current()
-                .parent()
-                .ifPresent(parent ->
-                        parent.onExit().thenRun(() -> Runtime.getRuntime().halt(1)));
+        var unused = ProcessHandle.current().parent().orElseThrow().onExit().thenRun(() -> Runtime.getRuntime().halt(1));
         try (Job job = Job.join(ConfigFactory.parseString("h5collective {" + arguments[0] + "}"))) {
             if (arguments[1].equals("serve")) {
                 job.serve();
@@ -104,7 +101,7 @@ public final class OtherJvm implements AutoCloseable {
                 rank -> rank.update(path, file -> {
                     for (long step = file.describe("/").attribute("steps").asLong(); ; step++) {
                         file.collective()
-                                .append("/log", Jobs.ramp(ROWS, (double) (step * rank.count() + rank.number()) * ROWS))
+                                .append("/log", Jobs.ramp(ROWS, (step * rank.count() + rank.number()) * ROWS))
                                 .attribute("/", "steps", step + 1)
                                 .run();
                         file.commit();

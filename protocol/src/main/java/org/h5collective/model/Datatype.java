@@ -1,19 +1,16 @@
 package org.h5collective.model;
 
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The type of an element, as HDF5 stores it. {@code toString} gives NumPy's name where there is one. */
-public sealed interface Datatype {
+public sealed interface Datatype extends Nested {
     Int INT8 = new Int(1, true, false);
     Int INT16 = new Int(2, true, false);
     Int INT32 = new Int(4, true, false);
@@ -237,45 +234,6 @@ public sealed interface Datatype {
         public String toString() {
             return kind + " of " + size + " bytes";
         }
-    }
-
-    /** This type with each type inside it, and then itself, passed through {@code change}. Sizes must stay. */
-    default Datatype map(UnaryOperator<Datatype> change) {
-        Datatype mapped = this;
-        if (this instanceof Array array) {
-            mapped = new Array(array.base.map(change), array.shape);
-        } else if (this instanceof Enumeration named) {
-            mapped = new Enumeration((Int) change.apply(named.base), named.members);
-        } else if (this instanceof Compound compound) {
-            mapped = new Compound(
-                    compound.size,
-                    compound.fields.stream()
-                            .map(f -> new Field(f.name, f.offset, f.type.map(change)))
-                            .toList());
-        }
-        return change.apply(mapped);
-    }
-
-    /** This type with all its numbers in the given byte order. */
-    default Datatype inOrder(ByteOrder order) {
-        boolean big = order.equals(ByteOrder.BIG_ENDIAN);
-        return map(type -> type instanceof Int whole
-                ? new Int(whole.size, whole.signed, big)
-                : type instanceof Real real ? new Real(real.size, big) : type);
-    }
-
-    /** Whether this type, or any inside it, passes the test. */
-    default boolean contains(Predicate<Datatype> test) {
-        return test.test(this)
-                || (this instanceof Array array && array.base.contains(test))
-                || (this instanceof Sequence sequence && sequence.base.contains(test))
-                || (this instanceof Compound compound
-                        && compound.fields.stream().anyMatch(f -> f.type.contains(test)));
-    }
-
-    /** Whether an element points into the global heap. */
-    default boolean variable() {
-        return contains(type -> type instanceof VarText || type instanceof Sequence);
     }
 
     private static void requireNames(String owner, List<String> names) {

@@ -6,9 +6,9 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import org.h5collective.Job;
 import org.h5collective.internal.format.io.LocalDisk;
 import org.jspecify.annotations.Nullable;
@@ -47,9 +47,7 @@ final class JobOptions {
             throw usage("under `node`, --nodes goes before the command");
         }
         Config settings = node == null ? engine.settings(null) : engine.given().withFallback(node.settings());
-        Path folder = node != null && !Files.isDirectory(output.toAbsolutePath().getParent())
-                ? Path.of(".")
-                : requireNonNull(LocalDisk.resolve(output).getParent());
+        Path folder = Objects.requireNonNullElse(LocalDisk.resolve(output).getParent(), output);
         Config shared = ConfigFactory.parseMap(
                         Map.of("job-ranks", ranks, "ranks", "share", "folder", folder.toString()))
                 .atPath("h5collective.cluster");

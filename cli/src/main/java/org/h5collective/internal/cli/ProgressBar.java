@@ -38,7 +38,7 @@ final class ProgressBar implements AutoCloseable {
                 "#".repeat(full),
                 "-".repeat(WIDTH - full),
                 100 * fraction,
-                Sizes.bytes(fraction * bytes / seconds),
+                Sizes.bytes((long) (fraction * bytes / seconds)),
                 fraction == 0 ? "" : Math.round(seconds * (1 - fraction) / fraction) + " s left");
     }
 

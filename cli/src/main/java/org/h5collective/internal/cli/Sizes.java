@@ -13,12 +13,12 @@ final class Sizes {
 
     private Sizes() {}
 
-    static String bytes(double bytes) {
+    static String bytes(long bytes) {
         if (bytes < 1024) {
-            return Math.round(bytes) + " B";
+            return bytes + " B";
         }
-        int unit = Math.min(UNITS.size(), Math.getExponent(bytes) / 10);
-        return String.format(Locale.ROOT, "%.1f %s", Math.scalb(bytes, -10 * unit), UNITS.get(unit - 1));
+        int unit = Math.min(UNITS.size(), Math.getExponent((double) bytes) / 10);
+        return String.format(Locale.ROOT, "%.1f %s", Math.scalb((double) bytes, -10 * unit), UNITS.get(unit - 1));
     }
 
     /** The line that ends a command. */
@@ -29,7 +29,7 @@ final class Sizes {
                 Names.printable(file.toString()),
                 bytes(bytes),
                 nanos / 1e9,
-                bytes(bytes * 1e9 / nanos),
+                bytes((long) (bytes * 1e9 / nanos)),
                 bytes(Files.size(file)));
     }
 }

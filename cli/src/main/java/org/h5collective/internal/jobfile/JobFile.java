@@ -41,7 +41,7 @@ public final class JobFile {
         job.get("steps").items().forEach(this::step);
     }
 
-    /** @param output the file to be written, which cannot be a source */
+    /** Reads a job that will write {@code output}, which therefore cannot be a source. */
     public static JobFile read(Path path, Path output, DecodedChunks decoded) throws IOException {
         if (Files.exists(output) && Files.isSameFile(path, output)) {
             throw new H5Exception("the output cannot be the job file itself");

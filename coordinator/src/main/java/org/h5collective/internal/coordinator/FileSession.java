@@ -172,7 +172,7 @@ final class FileSession {
 
     /** Lets go of the file when the coordinator stops. It stands at its last commit. */
     void abandon() {
-        io.whenCompleteAsync((unused, error) -> release(), services.blocking());
+        io = io.whenCompleteAsync((unused, error) -> release(), services.blocking());
     }
 
     Monitor.FileStatus status() {

@@ -19,7 +19,7 @@ public interface Peers {
         }
     };
 
-    /** @param index the rank or aggregator that the message is for */
+    /** Sends to another node; {@code index} is the rank or aggregator that the message is for. */
     void send(int node, int index, Message message);
 
     /** The way to the values of all ranks, given those of this node. */

@@ -13,7 +13,7 @@ public interface Conversion {
     /** Converts {@code count} values. Places and steps are in bytes, so a field of a compound can be converted. */
     void convert(Flat from, long fromAt, int fromStep, Flat to, long toAt, int toStep, long count);
 
-    /** @throws H5Exception if no value of the one type is a value of the other */
+    /** Fails if no value of the one type is a value of the other. */
     static Conversion between(Datatype source, Datatype target) {
         if (source.equals(target) && !source.variable()) {
             int size = source.size();

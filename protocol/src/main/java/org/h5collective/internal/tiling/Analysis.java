@@ -17,7 +17,7 @@ public final class Analysis {
 
     private final Map<Selection, Map<Tiling, Pattern>> lists = new WeakHashMap<>();
 
-    /** @param firstRow where the first appended block goes */
+    /** Places a rank's blocks, with the first appended one at {@code firstRow}. */
     public Placement place(List<Block> blocks, Tiling tiling, long firstRow) {
         List<Pattern> patterns = new ArrayList<>(blocks.size());
         long row = firstRow;

@@ -26,7 +26,7 @@ public final class Worker {
         this.analysts = analysts;
     }
 
-    /** @param analysts sort long selections by tile, for many ranks at once */
+    /** The {@code analysts} sort long selections by tile, for many ranks at once */
     public static Behavior<ToWorker> create(int rank, Calls calls, Post post, Executor analysts) {
         return Behaviors.receiveMessage(new Worker(rank, calls, post, analysts)::receive);
     }

@@ -20,7 +20,7 @@ record Lzf() implements Codec {
         int length = decodedLength(packed);
         byte[] plain = new byte[Objects.checkIndex(length, out.remaining() + 1)];
         try {
-            ChunkDecoderFactory.safeInstance().decodeChunk(packed, 0, plain, 0, length);
+            ChunkDecoderFactory.safeInstance().decodeChunk(packed, 0, packed.length, plain, 0, length);
         } catch (LZFException e) {
             throw new H5Exception("its LZF stream is invalid", e);
         }

@@ -53,6 +53,6 @@ final class Noise {
     }
 
     private static int hash(int word) {
-        return word * 0x9E3779B1 >>> (32 - TABLE_BITS);
+        return (word * 0x9E3779B1) >>> (32 - TABLE_BITS);
     }
 }

@@ -80,11 +80,14 @@ public final class MappedElements implements Elements {
     }
 
     private void touched(long elements) {
-        if (address != 0 && moved.addAndGet(elements * type.size()) >= RESIDENT_BYTES) {
-            moved.set(0);
-            Posix.forget(address, offset + count * type.size());
-        }
-        Reference.reachabilityFence(this);
+        try {
+    if (address != 0 && moved.addAndGet(elements * type.size()) >= RESIDENT_BYTES) {
+        moved.set(0);
+        Posix.forget(address, offset + count * type.size());
+    }
+} finally {
+    Reference.reachabilityFence(this);
+}
     }
 
     private Flat flat() {

@@ -23,10 +23,10 @@ public final class BTreeV2 {
         this.storage = storage;
         this.recordSize = recordSize;
         this.totalWidths = new int[depth + 1];
-        long below = (nodeSize - OVERHEAD) / recordSize;
+        long below = ((long) nodeSize - OVERHEAD) / recordSize;
         this.countWidth = width(below);
         for (int level = 1; level <= depth; level++) {
-            long records = (nodeSize - OVERHEAD - pointerSize(level)) / (recordSize + pointerSize(level));
+            long records = ((long) nodeSize - OVERHEAD - pointerSize(level)) / (recordSize + pointerSize(level));
             below = (records + 1) * below + records;
             totalWidths[level] = width(below);
         }

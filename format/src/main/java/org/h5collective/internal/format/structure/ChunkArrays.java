@@ -62,8 +62,8 @@ public final class ChunkArrays {
         array.emit(pointers, 0, inline);
         long first = inline;
         for (int level = 0; level < levels; level++) {
-            long blocks = 1L << level / 2;
-            long length = (long) smallestBlock << (level + 1) / 2;
+            long blocks = 1L << (level / 2);
+            long length = (long) smallestBlock << ((level + 1) / 2);
             long pages = length > page ? length / page : 0;
             long bitmap = blocks * ((pages + 7) / 8);
             long secondary = level < directLevels ? index : pointers.u64();

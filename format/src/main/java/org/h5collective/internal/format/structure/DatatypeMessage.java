@@ -124,13 +124,13 @@ public final class DatatypeMessage {
         }
         return switch (first & 15) {
             case INTEGER ->
-                in.u16() == 0 & in.u16() == 8 * size && size <= 8 && Integer.bitCount(size) == 1
+                in.u32() == (8L * size) << 16 && size <= 8 && Integer.bitCount(size) == 1
                         ? new Datatype.Int(size, (bits & 8) != 0, (bits & 1) != 0)
                         : opaque(in, start, size, "integer");
             case FLOAT -> real(opaque(in.skip(12), start, size, "float"), (bits & 1) != 0);
             case TIME -> opaque(in.skip(2), start, size, "time");
             case STRING ->
-                new Datatype.Text(size, Datatype.Padding.values()[Math.min(2, bits & 15)], (bits & 0xf0) != 0);
+                new Datatype.Text(size, List.of(Datatype.Padding.values()).get(Math.min(2, bits & 15)), (bits & 0xf0) != 0);
             case BIT_FIELD -> opaque(in.skip(4), start, size, "bit field");
             case OPAQUE -> opaque(in.skip(bits & 255), start, size, "opaque value");
             case COMPOUND -> compound(in, version, bits & 0xffff, size, depth);

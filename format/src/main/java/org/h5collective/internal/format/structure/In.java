@@ -90,7 +90,7 @@ public final class In {
         int at = advance(width);
         long value = 0;
         for (int i = 0; i < Math.min(width, 8); i++) {
-            value |= (bytes.get(at + i) & 255L) << 8 * i;
+            value |= (bytes.get(at + i) & 255L) << (8 * i);
         }
         return value;
     }

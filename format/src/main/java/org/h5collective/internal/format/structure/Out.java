@@ -45,7 +45,7 @@ public final class Out {
     public Out number(long value, int width) {
         int at = grow(width);
         for (int i = 0; i < width; i++) {
-            bytes[at + i] = (byte) (value >>> 8 * i);
+            bytes[at + i] = (byte) (value >>> (8 * i));
         }
         return this;
     }

@@ -58,7 +58,7 @@ public record Superblock(
             throw In.unsupported("superblock version " + version);
         }
         in.skip(version < 2 ? 4 : 0);
-        if (in.u8() != 8 || in.u8() != 8) {
+        if (in.u16() != 0x0808) {
             throw In.unsupported("a file whose addresses do not have 8 bytes");
         }
         String oddity = base == 0 ? null : "a user block";
@@ -73,7 +73,7 @@ public record Superblock(
                     in.u64(),
                     open ? "the mark of a writer that did not close it" : extended ? "a superblock extension" : oddity);
         }
-        boolean usual = in.skip(1).u16() == 4 & in.u16() == 16 & version == 0;
+        boolean usual = in.skip(1).u32() == (4 | 16 << 16) && version == 0;
         long storedBase = in.skip(version == 0 ? 4 : 8).u64();
         long end = in.skip(8).u64() - storedBase;
         if (in.u64() != Out.UNDEFINED) {

@@ -12,12 +12,17 @@ public final class Names {
 
     /** The path in its one spelling: a leading slash, and no empty or {@code .} parts. */
     public static String path(String path) {
-        return "/" + String.join("/", parts(path));
+        List<String> parts = parts(path);
+boolean plain = path.startsWith("/") && !path.endsWith("/") && !path.contains("//") && !path.contains("/.");
+return plain ? path : "/" + String.join("/", parts);
     }
 
     public static List<String> parts(String path) {
         List<String> parts = new ArrayList<>();
-        for (String part : path.split("/", -1)) {
+        for (int from = 0, to; from < path.length(); from = to + 1) {
+    to = path.indexOf('/', from);
+    to = to < 0 ? path.length() : to;
+    String part = path.substring(from, to);
             if (!part.isEmpty() && !part.equals(".")) {
                 parts.add(checked(part));
             }
@@ -52,7 +57,7 @@ public final class Names {
     public static String storable(String text) {
         for (int at = 0; at < text.length(); ) {
             int point = text.codePointAt(at);
-            if (point == 0 || Character.getType(point) == Character.SURROGATE) {
+            if (point == 0 || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
                 throw new H5Exception("HDF5 cannot hold \"" + printable(text) + "\": it has "
                         + (point == 0 ? "a NUL character" : "half of a surrogate pair"));
             }

@@ -45,7 +45,7 @@ public sealed interface Nested permits Datatype {
 
     /** Whether an element points into the global heap. */
     default boolean variable() {
-        return contains(type -> type instanceof Datatype.VarText || type instanceof Datatype.Sequence);
+    return !(this instanceof Datatype.Int || this instanceof Datatype.Real) && contains(type -> type instanceof Datatype.VarText || type instanceof Datatype.Sequence);
     }
 
 }

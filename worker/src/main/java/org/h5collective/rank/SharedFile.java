@@ -160,7 +160,7 @@ public final class SharedFile implements Transfers<Report, Long>, AutoCloseable 
     private void requireNoUnseenFailure() {
         requireUsable();
         for (Async call = running.poll(); call != null; call = running.poll()) {
-            String failure = line.await(call.answer).failure();
+            String failure = call.answer.join().failure();
             if (failure != null && !call.seen.get()) {
                 giveUp(failure);
                 throw new CollectiveException(failure);

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import org.h5collective.data.Schema;
 import org.h5collective.internal.format.filter.Pipeline;
+import org.h5collective.internal.format.io.Storage;
 import org.h5collective.internal.memory.BufferPool;
 import org.h5collective.internal.memory.Heap;
 import org.h5collective.internal.memory.Memory;
@@ -16,8 +17,7 @@ import org.h5collective.model.H5Exception;
 
 /** The buffers, the file and the stopwatches of one domain. */
 final class Workspace implements AutoCloseable {
-    /** From this size on, a tile starts on a page of the output, as direct I/O needs. */
-    static final int BULK = 256 << 10;
+    
 
     final OpenFile file;
     /** All that the domain writes. */
@@ -32,6 +32,7 @@ final class Workspace implements AutoCloseable {
 
     Workspace(OpenFile file, Domain domain, BufferPool buffers, Pipeline pipeline) throws InterruptedException {
         long written = 0;
+int stored = 0;
         long tile = 0;
         long old = 0;
         long spare = 0;
@@ -42,7 +43,7 @@ final class Workspace implements AutoCloseable {
             long bound = Pipeline.bound(filters, bytes);
             boolean stores = task.fate() == Domain.Fate.STORE;
             boolean reading = target.purpose() == Domain.Purpose.READ;
-            written += stores ? bound + (bytes >= BULK ? BufferPool.PAGE : 0) : 0;
+            written += stores ? bound + (stored++ == 0 || bytes >= Storage.BULK ? BufferPool.PAGE : 0) : 0;
             tile = Math.max(tile, stores && !filters.isEmpty() ? bytes : 0);
             old = Math.max(old, task.base() == Domain.Base.FILE || reading ? bytes : 0);
             spare = Math.max(

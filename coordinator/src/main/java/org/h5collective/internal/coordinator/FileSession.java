@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.h5collective.internal.aggregator.OpenFile;
 import org.h5collective.internal.memory.BufferPool;
 import org.h5collective.internal.plan.Contents;
@@ -52,7 +53,8 @@ final class FileSession {
     private volatile @Nullable HeldFile held;
     private Phase phase = Phase.OPENING;
     private @Nullable Transfer transfer;
-    private @Nullable Dispatch dispatch;
+    private @Nullable Movement movement;
+private @Nullable Dispatch dispatch;
     private Runnable afterDispatch = () -> {};
     private @Nullable String failure;
     private CompletableFuture<?> io = CompletableFuture.completedFuture(true);
@@ -198,7 +200,7 @@ final class FileSession {
         stall.restart();
     }
 
-    void idle() {
+    private void idle() {
         transfer = null;
         enter(Phase.IDLE);
     }
@@ -248,7 +250,7 @@ final class FileSession {
         offload(work, () -> {}, then);
     }
 
-    void answer(ToCoordinator.Submit submit, ToWorker.Answer answer) {
+    private void answer(ToCoordinator.Submit submit, ToWorker.Answer answer) {
         ranks.served(submit.rank());
         services.post().toWorker(submit.rank(), answer);
     }
@@ -259,12 +261,24 @@ final class FileSession {
         idle();
     }
 
-    void reported(Report report, boolean reading) {
-        last = report;
-        collectives++;
-        services.monitor().collective();
-        services.monitor().moved(report, reading);
-    }
+    /** Holds a transfer back until no further one can join it. */
+void accepted(Transfer accepted) {
+    movement = movement != null ? movement : new Movement(this, file(), services);
+    movement.add(accepted);
+    accepted.requests.forEach(submit -> ranks.served(submit.rank()));
+    idle();
+}
+
+void move() { requireNonNull(movement).start(); }
+
+void moved(int transfers, Report report, boolean reading, @Nullable String readFailure) {
+    movement = null;
+    last = report;
+    collectives += transfers;
+    services.monitor().collectives(transfers);
+    if (readFailure == null) { services.monitor().moved(report, reading); } else { services.monitor().error(readFailure); }
+    idle();
+}
 
     private void submit(ToCoordinator.Submit submit) {
         if (closed()) {
@@ -328,17 +342,18 @@ final class FileSession {
     private boolean serveNext() {
         ToCoordinator.Submit alone = ranks.nextAlone();
         List<ToCoordinator.Submit> requests = alone != null ? List.of(alone) : ranks.nextMeeting();
-        if (requests == null) {
-            return false;
-        }
+        if (movement != null && (requests == null || !movement.admits(requests))) {
+    move();
+    return true;
+}
+if (requests == null) { return false; }
         Request request =
                 requests.isEmpty() ? new Request.Commit(true) : requests.get(0).request();
         if (request instanceof Request.Transfer) {
             Transfer next = new Transfer(this, file(), services, requests, stall.elapsed());
             transfer = next;
             phase = Phase.PLANNING;
-            next.start();
-        } else if (request instanceof Request.Commit commit) {
+            next.start(movement); } else if (request instanceof Request.Commit commit) {
             commit(requests, commit.last());
         } else {
             try {
@@ -457,8 +472,9 @@ final class FileSession {
         String outcome =
                 offloaded && phase == Phase.COMMITTING ? failure + "; " + Request.Commit.UNKNOWN_OUTCOME : failure;
         phase = Phase.CLOSED;
-        ranks.drain()
-                .forEach(submit -> services.post().toWorker(submit.rank(), ToWorker.Answer.of(submit.id(), outcome)));
+        List<ToCoordinator.Submit> moving = movement == null ? List.of() : movement.requests();
+movement = null;
+Stream.concat(moving.stream(), ranks.drain().stream()).forEach(submit -> services.post().toWorker(submit.rank(), ToWorker.Answer.of(submit.id(), outcome)));
         shared.closed().accept(id);
     }
 

@@ -89,9 +89,7 @@ public final class Monitor {
         progress = fraction;
     }
 
-    void collective() {
-        collectives.incrementAndGet();
-    }
+    void collectives(int count) { collectives.addAndGet(count); }
 
     void commit(long nanos) {
         commits.incrementAndGet();

@@ -57,7 +57,7 @@ final class Rendezvous {
 
     /** A request that needs no other rank. */
     ToCoordinator.@Nullable Submit nextAlone() {
-        return alone.poll();
+        return alone.peek();
     }
 
     /** The requests of the next collective or commit, in rank order; null while a rank is awaited. */
@@ -78,7 +78,8 @@ final class Rendezvous {
     }
 
     void served(int rank) {
-        requireNonNull(queues.get(rank)).remove();
+        ToCoordinator.Submit served = requireNonNull(queues.get(rank)).remove();
+if (!arrived.get(rank)) { alone.remove(served); }
         look(rank);
     }
 
@@ -87,6 +88,7 @@ final class Rendezvous {
         List<ToCoordinator.Submit> all =
                 queues.stream().filter(Objects::nonNull).flatMap(Deque::stream).toList();
         Collections.fill(queues, null);
+alone.clear();
         return all;
     }
 

@@ -12,11 +12,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.h5collective.internal.format.catalog.Dataset;
-import org.h5collective.internal.plan.Chore;
-import org.h5collective.internal.plan.Contents;
 import org.h5collective.internal.plan.Planner;
 import org.h5collective.internal.protocol.Domain;
-import org.h5collective.internal.protocol.Effort;
 import org.h5collective.internal.protocol.Request;
 import org.h5collective.internal.protocol.ToCoordinator;
 import org.h5collective.internal.protocol.ToWorker;
@@ -26,28 +23,42 @@ import org.h5collective.internal.tiling.Analysis;
 import org.h5collective.internal.tiling.Block;
 import org.h5collective.internal.tiling.Footprint;
 import org.h5collective.internal.tiling.Tiling;
+import org.h5collective.model.Dims;
 import org.h5collective.model.H5Exception;
 import org.h5collective.model.Overlap;
 import org.h5collective.model.Report;
+import org.jspecify.annotations.Nullable;
 
-/** One collective, or one rank's independent call: settle, survey, plan, move, answer. */
+/** One collective, or one rank's independent call: settled and located, and then accepted or refused. */
 final class Transfer {
-    private final FileSession session;
+    final List<ToCoordinator.Submit> requests;
+final Map<Dataset, Part> parts = new LinkedHashMap<>();
+final long waitNanos;
+final long started = System.nanoTime();
+Overlap overlap = Overlap.MUST_AGREE;
+
+private final FileSession session;
     private final HeldFile file;
     private final Services services;
-    private final List<ToCoordinator.Submit> requests;
+    
     private final Settlement settlement;
-    private final long waitNanos;
-    private final long started = System.nanoTime();
+    
     private final List<long[]> firstRows = new ArrayList<>();
-    private final Map<Dataset, Part> parts = new LinkedHashMap<>();
+    
     /** For each rank that is being surveyed, what takes each of its footprints. */
     private final Map<Integer, List<Consumer<Footprint>>> surveys = new TreeMap<>();
 
     private final NavigableMap<Integer, String> refusals = new TreeMap<>();
-    private Overlap overlap = Overlap.MUST_AGREE;
+    /** The claims on one dataset, and the tiles that each touches. */
+record Part(Settlement.Use use, Tiling tiling, Planner.Piece[] pieces) {
+    long values() {
+        long values = 0;
+        for (Share share : use.shares()) { values += share.claim().values(); }
+        return values;
+    }
 
-    private record Part(Settlement.Use use, Tiling tiling, Planner.Piece[] pieces) {}
+    boolean appends() { return use.shares().stream().map(Share::claim).allMatch(claim -> claim.values() == (claim.rows() == null ? 0 : claim.rows().values())); }
+}
 
     Transfer(
             FileSession session,
@@ -63,7 +74,8 @@ final class Transfer {
         this.settlement = new Settlement(file.catalog(), file.guesses());
     }
 
-    void start() {
+    /** Settles the transfer. If it must wait for values that are yet to move, it changes nothing and those go first. */
+void start(@Nullable Movement before) {
         Map<Integer, List<ToWorker.Question>> questions = new HashMap<>();
         try {
             requests.forEach(this::admit);
@@ -73,10 +85,15 @@ final class Transfer {
             refuse(H5Exception.describe(e));
             return;
         }
-        if (surveys.isEmpty()) {
-            accept();
-            return;
-        }
+        if (before != null && !parts.entrySet().stream().allMatch(part -> before.fits(part.getKey(), part.getValue()))) {
+    settlement.undo();
+    session.move();
+    return;
+}
+if (surveys.isEmpty()) {
+    accept();
+    return;
+}
         session.enter(Phase.SURVEYING);
         for (ToCoordinator.Submit submit : requests) {
             List<ToWorker.Question> asked = questions.get(submit.rank());
@@ -105,7 +122,19 @@ final class Transfer {
         }
     }
 
-    private void admit(ToCoordinator.Submit submit) {
+    Map<Dataset, Dims> shrunk() { return settlement.shrunk(); }
+
+long bytes() {
+    long bytes = 0;
+    for (Part part : parts.values()) { bytes += part.values() * part.use.dataset().schema().type().size(); }
+    return bytes;
+}
+
+void answer(@Nullable String failure, Report report) {
+    for (int i = 0; i < requests.size(); i++) { services.post().toWorker(requests.get(i).rank(), new ToWorker.Answer(requests.get(i).id(), failure, firstRows.get(i), report, null)); }
+}
+
+private void admit(ToCoordinator.Submit submit) {
         Request.Transfer transfer = (Request.Transfer) submit.request();
         if (transfer.refusal() != null) {
             throw new H5Exception(transfer.refusal());
@@ -155,81 +184,8 @@ final class Transfer {
         session.refuse(requests, reason);
     }
 
-    /** From here on the file changes, and a failure fails the file. */
     private void accept() {
-        settlement.keep();
-        List<Chore> chores = new ArrayList<>();
-        parts.forEach((dataset, part) -> {
-            long bytes = part.use.read()
-                    ? 0
-                    : part.use.shares().stream()
-                                    .mapToLong(share -> share.claim().values())
-                                    .sum()
-                            * dataset.schema().type().size();
-            Chore chore = bytes == 0 ? null : file.contents().prepare(dataset, bytes);
-            if (chore != null) {
-                chores.add(chore);
-            }
-        });
-        Runnable rest = settlement.shrunk().isEmpty()
-                ? this::move
-                : () -> {
-                    Contents.Round round = session.round();
-                    settlement.shrunk().forEach(round::trim);
-                    session.run(round, overlap, unused -> move());
-                };
-        if (chores.isEmpty()) {
-            rest.run();
-            return;
-        }
-        session.enter(Phase.MOVING);
-        session.offload(
-                () -> {
-                    for (Chore chore : chores) {
-                        chore.run(file.storage());
-                    }
-                },
-                rest);
-    }
-
-    private void move() {
-        Contents.Round round = session.round();
-        List<Planner.Demand> demands = new ArrayList<>(parts.size());
-        parts.forEach((dataset, part) -> demands.add(new Planner.Demand(
-                round.target(
-                        dataset,
-                        part.use.shares().get(0).claim().path(),
-                        part.use.read() ? Domain.Purpose.READ : Domain.Purpose.WRITE,
-                        part.tiling),
-                List.of(part.pieces))));
-        round.transfer(Planner.tiles(demands, services.topology(), session.writers()));
-        long planned = System.nanoTime();
-        session.run(round, overlap, dispatch -> {
-            String failure = dispatch.failure();
-            if (failure != null) {
-                session.refuse(requests, failure);
-                return;
-            }
-            Effort effort = dispatch.effort();
-            Report report = new Report(
-                    demands.stream().mapToLong(Planner.Demand::bytes).sum(),
-                    effort.storedBytes(),
-                    round.works().size(),
-                    dispatch.domains(),
-                    dispatch.domainsByAggregator().size(),
-                    waitNanos,
-                    planned - started,
-                    System.nanoTime() - planned,
-                    effort.exchangeNanos(),
-                    effort.filterNanos(),
-                    effort.ioNanos());
-            session.reported(report, !dispatch.writes());
-            for (int i = 0; i < requests.size(); i++) {
-                session.answer(
-                        requests.get(i),
-                        new ToWorker.Answer(requests.get(i).id(), null, firstRows.get(i), report, null));
-            }
-            session.idle();
-        });
-    }
+    settlement.keep();
+    session.accepted(this);
+}
 }

@@ -41,8 +41,8 @@ public final class Contents {
     }
 
     /** Gives a contiguous dataset space for a write, and returns what must be done to the file first, if anything. */
-    public @Nullable Chore prepare(Dataset dataset, long writtenBytes) {
-        return dataset.schema().chunks() == null ? windows.prepare(dataset, writtenBytes) : null;
+    public @Nullable Chore prepare(Dataset dataset) {
+        return dataset.schema().chunks() == null ? windows.prepare(dataset) : null;
     }
 
     /** Notes that another node redoes the work of a lost one. */

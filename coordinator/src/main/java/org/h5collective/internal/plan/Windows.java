@@ -7,6 +7,7 @@ import java.util.Map;
 import org.h5collective.data.Schema;
 import org.h5collective.internal.format.catalog.Allocator;
 import org.h5collective.internal.format.catalog.Dataset;
+import org.h5collective.internal.format.io.Storage;
 import org.h5collective.internal.memory.BufferPool;
 import org.h5collective.internal.protocol.Claim;
 import org.h5collective.internal.protocol.Domain;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Contiguous datasets: their windows, their space, and which of that holds values yet. */
 public final class Windows {
     private static final int STRIPES_TO_ALIGN = 16;
-    private static final int BULK = 256 << 10;
+    
     /** A number that is aligned lies within one sector, so a crash leaves it old or new, and never half of each. */
     private static final int WIDEST_NUMBER = 16;
     /** The strings behind a window take several times its size. */
@@ -61,12 +62,12 @@ public final class Windows {
     public static long alignment(long bytes, Settings settings) {
         return bytes >= (long) STRIPES_TO_ALIGN * settings.stripe()
                 ? settings.stripe()
-                : bytes >= BULK ? BufferPool.PAGE : 1;
+                : bytes >= Storage.BULK ? BufferPool.PAGE : 1;
     }
 
     /** Gives a dataset space for a write, and returns what must be done to the file first, if anything. */
     @Nullable
-    Chore prepare(Dataset dataset, long writtenBytes) {
+    Chore prepare(Dataset dataset) {
         long old = dataset.data();
         long bytes = dataset.schema().bytes();
         // Pointers into the heap cannot be overwritten in place: a crash would leave them leading nowhere.
@@ -88,14 +89,12 @@ public final class Windows {
                 new Fresh(
                         written, address >= untouched && dataset.schema().fill().blank()));
         if (old < 0) {
-            return writtenBytes >= Math.max(bytes / 2, settings.window())
-                    ? storage -> storage.reserve(address, bytes)
-                    : null;
+            return null;
         }
         written.set(0, count(dataset));
         space.free(old, bytes);
         return storage -> {
-            ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(bytes, BULK));
+            ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(bytes, Storage.BULK));
             for (long done = 0; done < bytes; done += buffer.limit()) {
                 storage.read(buffer.clear().limit((int) Math.min(buffer.capacity(), bytes - done)), old + done);
                 storage.write(buffer.flip(), address + done);

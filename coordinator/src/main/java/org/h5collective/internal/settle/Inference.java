@@ -57,10 +57,8 @@ final class Inference {
                 continue;
             }
             growing |= rows != null && !rows.join();
-            List<Dims> shapes = rows != null
-                    ? rows.shapes().stream().map(row -> row.prepend(0)).toList()
-                    : claim.whole() != null ? List.of(claim.whole()) : List.of();
-            for (Dims given : shapes) {
+            for (Dims stated : rows != null ? rows.shapes() : claim.whole() != null ? List.of(claim.whole()) : List.<Dims>of()) {
+    Dims given = rows != null ? stated.prepend(0) : stated;
                 if (shape == null) {
                     shape = new Said<>(share.rank(), given);
                 } else if (binding && !given.equals(shape.what())) {

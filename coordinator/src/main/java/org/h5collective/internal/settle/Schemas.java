@@ -3,7 +3,6 @@ package org.h5collective.internal.settle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.h5collective.data.DatasetSpec;
 import org.h5collective.data.Schema;
 import org.h5collective.data.Value;
@@ -79,10 +78,9 @@ public final class Schemas {
         if (shape.elements() > Allocator.MAX_FILE / type.size()) {
             throw new H5Exception("shape " + shape + " of " + type + " overflows: a dataset has at most 2^60 bytes");
         }
-        if (shape.axes() != maxShape.axes()
-                || IntStream.range(0, shape.axes())
-                        .anyMatch(
-                                axis -> maxShape.get(axis) != Dims.UNLIMITED && shape.get(axis) > maxShape.get(axis))) {
+        boolean fits = shape.axes() == maxShape.axes();
+for (int axis = 0; fits && axis < shape.axes(); axis++) { fits = maxShape.get(axis) == Dims.UNLIMITED || shape.get(axis) <= maxShape.get(axis); }
+if (!fits) {
             throw new H5Exception("shape " + shape + " does not fit the maximum shape "
                     + maxShape.toString().replace("-1", "unlimited") + "; declare a maxShape that allows it");
         }

@@ -57,7 +57,8 @@ public final class Engine implements Post, AutoCloseable {
     private final ExecutorService blocking = Executors.newCachedThreadPool(Threads.named("io"));
     private final ExecutorService analysts =
             Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), Threads.named("analyst"));
-    private final NodeFiles files;
+    private final ExecutorService callbacks = new java.util.concurrent.ForkJoinPool();
+private final NodeFiles files;
     private final List<Calls> calls;
     private final List<Analysis> analyses;
     private final Map<Integer, Run> runs = new HashMap<>();
@@ -156,8 +157,7 @@ public final class Engine implements Post, AutoCloseable {
                                                 number,
                                                 calls.get(i),
                                                 message -> toWorker(rank, message),
-                                                analyses.get(i),
-                                                blocking);
+                                                analyses.get(i), callbacks);
                                     })
                                     .toList(),
                             code);
@@ -278,7 +278,8 @@ public final class Engine implements Post, AutoCloseable {
         stopped.completeOnTimeout(false, STOP_SECONDS, TimeUnit.SECONDS).join();
         actors = null;
         closers.forEach(Runnable::run);
-        analysts.shutdown();
+        callbacks.shutdown();
+analysts.shutdown();
         blocking.shutdown();
         Threads.await(blocking, STOP_SECONDS);
         buffers.close();

@@ -17,7 +17,17 @@ record RangePattern(int window, long start, long elements) implements Pattern {
         sink.run((int) (begin(tile) - tile * window), length, 1, length, values, begin(tile) - start, length);
     }
 
-    private long begin(long tile) {
+    Footprint footprint() {
+    long[] tiles = new long[elements == 0 ? 0 : Touches.requireRoom((start + elements - 1) / window - start / window + 1)];
+    long[] counts = new long[tiles.length];
+    for (int i = 0; i < tiles.length; i++) {
+        tiles[i] = start / window + i;
+        counts[i] = end(tiles[i]) - begin(tiles[i]);
+    }
+    return new Footprint(tiles, counts);
+}
+
+private long begin(long tile) {
         return Math.max(start, tile * window);
     }
 

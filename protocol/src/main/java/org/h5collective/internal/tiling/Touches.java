@@ -15,10 +15,7 @@ public final class Touches {
 
     public void add(long tile, long count, int owner) {
         if (size == tiles.length) {
-            if (size >= Math.min(MAX, Runtime.getRuntime().maxMemory() / 128)) {
-                throw new H5Exception("the collective touches over " + size
-                        + " chunks, too many to plan with this heap; use larger chunks or several collectives");
-            }
+            requireRoom(size);
             tiles = Arrays.copyOf(tiles, 2 * size);
             elements = Arrays.copyOf(elements, 2 * size);
             owners = Arrays.copyOf(owners, 2 * size);
@@ -28,7 +25,14 @@ public final class Touches {
         owners[size++] = owner;
     }
 
-    public int size() {
+    static int requireRoom(long count) {
+    if (count > 1024 && count >= Math.min(MAX, Runtime.getRuntime().maxMemory() / 512)) {
+        throw new H5Exception("the collective has over " + count + " pieces of chunks, too many to plan with this heap; use larger chunks or several collectives");
+    }
+    return (int) count;
+}
+
+public int size() {
         return size;
     }
 
@@ -44,7 +48,9 @@ public final class Touches {
         return Groups.of(tiles, size);
     }
 
-    Footprint footprint(Groups groups) {
+    int[] owners(Groups groups) { return groups.sorted(owners); }
+
+Footprint footprint(Groups groups) {
         long[] totals = new long[groups.tiles().length];
         for (int group = 0; group < totals.length; group++) {
             for (int i = groups.starts()[group]; i < groups.starts()[group + 1]; i++) {

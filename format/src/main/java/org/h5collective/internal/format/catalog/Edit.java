@@ -15,6 +15,7 @@ import org.h5collective.internal.format.structure.DatatypeMessage;
 import org.h5collective.internal.format.structure.FillValueMessage;
 import org.h5collective.internal.format.structure.ObjectHeader;
 import org.h5collective.internal.format.structure.Out;
+import org.h5collective.internal.memory.Numbers;
 import org.h5collective.model.Datatype;
 import org.h5collective.model.Dims;
 import org.h5collective.model.H5Exception;
@@ -163,8 +164,9 @@ public final class Edit {
     }
 
     private static Schema checked(Schema schema) {
-        requireFits(DatatypeMessage.encode(schema.type()), "the type");
-        requireFits(FillValueMessage.encode(schema), "the fill value");
+        if (Numbers.holds(schema.type()) && !(schema.type() instanceof Datatype.Enumeration)) { return schema; }
+requireFits(DatatypeMessage.encode(schema.type()), "the type");
+requireFits(FillValueMessage.encode(schema), "the fill value");
         return schema;
     }
 

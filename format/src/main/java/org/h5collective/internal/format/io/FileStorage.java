@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A file of the operating system. It owns the descriptor that holds the lock. */
 class FileStorage implements Storage {
-    /** Below this, a write is left to the page cache, which merges it with its neighbours. */
-    private static final int BULK = 256 * 1024;
+    
 
     private static final long WRITE_BACK_EVERY = 2 << 20;
 
@@ -73,7 +72,13 @@ class FileStorage implements Storage {
     @Override
     public void writeBulk(ByteBuffer from, long address, boolean streaming) throws IOException {
         int page = BufferPool.PAGE;
-        long at = address;
+        int head = (int) (-address & (page - 1));
+long at = address;
+if (streaming && direct != null && head > 0 && from.remaining() - head >= BULK) {
+    write(from.slice(from.position(), head), at);
+    from.position(from.position() + head);
+    at += head;
+}
         while (streaming
                 && direct != null
                 && from.remaining() >= BULK
@@ -94,7 +99,7 @@ class FileStorage implements Storage {
 
     @Override
     public void reserve(long address, long length) {
-        if (direct != null && length >= BULK) {
+        if (direct != null) {
             posix.preallocate(address, length);
         }
     }

@@ -7,7 +7,10 @@ import java.nio.file.Path;
 
 /** An open file. Many threads may read and write different ranges at once. */
 public interface Storage extends AutoCloseable {
-    /** The name for messages. */
+    /** Below this size, a write is left to the page cache, which merges it with its neighbours. */
+int BULK = 256 << 10;
+
+/** The name for messages. */
     String name();
 
     /** Where another node finds these bytes now. */
@@ -44,7 +47,7 @@ public interface Storage extends AutoCloseable {
     /** Says that a range is about to be written. The file may grow to hold it. */
     default void reserve(long address, long length) throws IOException {}
 
-    /** Writes raw data from a page-aligned buffer. With {@code streaming} it is not expected to be read soon. */
+    /** Writes raw data, fastest if it lies in its pages of memory as it will in those of the file. With {@code streaming} it is not expected to be read soon. */
     default void writeBulk(ByteBuffer from, long address, boolean streaming) throws IOException {
         write(from, address);
     }

@@ -10,6 +10,8 @@
   <artifactId>h5collective-benchmarks</artifactId>
   <description>Microbenchmarks of the kernels, and timings of unusual shapes and scales.</description>
   <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
     <maven.install.skip>true</maven.install.skip>
     <jmh.version>1.37</jmh.version>
   </properties>

@@ -15,12 +15,6 @@
       <groupId>org.h5collective</groupId>
       <artifactId>h5collective-protocol</artifactId>
       <version>${project.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>com.typesafe.akka</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.jhdf</groupId>

@@ -87,6 +87,7 @@ public final class Jobs {
 
     public record Result(int exit, String out, String err) {}
 
-    public static double[] ramp(int count, long first) { return IntStream.range(0, count).mapToDouble(i -> (double) (first + i)).toArray();
+    public static double[] ramp(int count, long first) {
+        return IntStream.range(0, count).mapToDouble(i -> (double) (first + i)).toArray();
     }
 }

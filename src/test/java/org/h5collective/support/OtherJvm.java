@@ -62,7 +62,11 @@ public final class OtherJvm implements AutoCloseable {
     }
 
     public static void main(String[] arguments) {
-        var unused = ProcessHandle.current().parent().orElseThrow().onExit().thenRun(() -> Runtime.getRuntime().halt(1));
+        var unused = ProcessHandle.current()
+                .parent()
+                .orElseThrow()
+                .onExit()
+                .thenRun(() -> Runtime.getRuntime().halt(1));
         try (Job job = Job.join(ConfigFactory.parseString("h5collective {" + arguments[0] + "}"))) {
             if (arguments[1].equals("serve")) {
                 job.serve();
@@ -86,7 +90,7 @@ public final class OtherJvm implements AutoCloseable {
                                         DatasetSpec.of(0)
                                                 .withChunks(50_000)
                                                 .withFilters(Filter.SHUFFLE, Filter.gzip(1)))
-                                .join("/d", Jobs.ramp(rank.number() % 2 * 333_333, rank.number() / 2 * 333_333))
+                                .join("/d", Jobs.ramp(rank.number() % 2 * 333_333, rank.number() / 2 * 333_333L))
                                 .run());
             case "many" ->
                 rank -> rank.create(path, file -> {

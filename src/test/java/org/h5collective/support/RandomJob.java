@@ -269,14 +269,14 @@ public final class RandomJob {
         int[] positions = {0};
         for (int axis = 0; axis < shape.length; axis++) {
             long start = random.nextLong(shape[axis]);
-long block = kind == 5 ? 1 : random.nextLong(1, Math.min(4, shape[axis] - start) + 1);
-long stride = kind == 5 ? 1 : block + random.nextInt(4);
-long count = random.nextLong(1, (shape[axis] - start - block) / stride + 2);
-long length = shape[axis];
-slab[0][axis] = start;
-slab[1][axis] = count;
-slab[2][axis] = stride;
-slab[3][axis] = block;
+            long block = kind == 5 ? 1 : random.nextLong(1, Math.min(4, shape[axis] - start) + 1);
+            long stride = kind == 5 ? 1 : block + random.nextInt(4);
+            long count = random.nextLong(1, (shape[axis] - start - block) / stride + 2);
+            long length = shape[axis];
+            slab[0][axis] = start;
+            slab[1][axis] = count;
+            slab[2][axis] = stride;
+            slab[3][axis] = block;
             positions = Arrays.stream(positions)
                     .flatMap(outer -> LongStream.range(0, count * block)
                             .mapToInt(n -> (int) (outer * length + start + n / block * stride + n % block)))

@@ -145,13 +145,15 @@ public final class SimulatedCluster implements AutoCloseable {
     private ReliableLink link(int from, int to) {
         return links.computeIfAbsent(
                 List.of(from, to),
-                unused -> new ReliableLink(packet -> {
-                    for (int copies = chance.nextDouble() < loss ? 0 : chance.nextDouble() < loss ? 2 : 1;
-                            copies > 0;
-                            copies--) {
-                        later(loss == 0 ? 0 : chance.nextInt(300), () -> arrive(from, to, packet));
-                    }
-                }));
+                unused -> new ReliableLink(
+                        packet -> {
+                            for (int copies = chance.nextDouble() < loss ? 0 : chance.nextDouble() < loss ? 2 : 1;
+                                    copies > 0;
+                                    copies--) {
+                                later(loss == 0 ? 0 : chance.nextInt(300), () -> arrive(from, to, packet));
+                            }
+                        },
+                        task -> later(50, task)));
     }
 
     private void arrive(int from, int to, Wire.Packet packet) {

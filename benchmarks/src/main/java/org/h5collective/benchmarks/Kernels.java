@@ -45,27 +45,46 @@ public class Kernels {
     private final ByteBuffer window = ByteBuffer.allocateDirect(4 * COUNT);
     private final ByteBuffer output = ByteBuffer.allocateDirect(4 * COUNT);
     private final Flat tile = new Flat(Datatype.FLOAT32, Memory.of(window));
-    private final int[] positions = new SplittableRandom(1).ints(COUNT, 0, COUNT).toArray();
+    private final int[] positions =
+            new SplittableRandom(1).ints(COUNT, 0, COUNT).toArray();
     private final int[] inOrder = IntStream.range(0, COUNT).toArray();
-    private final Selection points = Selection.points(1, Arrays.stream(positions).asLongStream().toArray());
-    private final Schema shuffled = new Schema(Datatype.FLOAT32, SHAPE, SHAPE, SHAPE, List.of(Filter.SHUFFLE), Value.zero(Datatype.FLOAT32));
+    private final Selection points =
+            Selection.points(1, Arrays.stream(positions).asLongStream().toArray());
+    private final Schema shuffled =
+            new Schema(Datatype.FLOAT32, SHAPE, SHAPE, SHAPE, List.of(Filter.SHUFFLE), Value.zero(Datatype.FLOAT32));
     private final Pipeline pipeline = new Pipeline();
 
     @Benchmark
-    public void gatherRunsOf64Bytes() { values.move(Direction.GATHER, 0, 16, 16, COUNT / 32, tile, 0, 32); }
+    public void gatherRunsOf64Bytes() {
+        values.move(Direction.GATHER, 0, 16, 16, COUNT / 32, tile, 0, 32);
+    }
 
     @Benchmark
-    public void gatherPoints() { values.move(Direction.GATHER, inOrder, tile, positions, 0, COUNT); }
+    public void gatherPoints() {
+        values.move(Direction.GATHER, inOrder, tile, positions, 0, COUNT);
+    }
 
     @Benchmark
-    public void shuffle() { pipeline.encode(shuffled, window.clear(), output.clear(), output, output); }
+    public void shuffle() {
+        pipeline.encode(shuffled, window.clear(), output.clear(), output, output);
+    }
 
     @Benchmark
-    public void unshuffle() { pipeline.decode(shuffled, 0, window.clear(), output.clear(), output); }
+    public void unshuffle() {
+        pipeline.decode(shuffled, 0, window.clear(), output.clear(), output);
+    }
 
     @Benchmark
-    public Placement sortPointsByTile() { return new Analysis().place(List.of(new Block(points, COUNT)), Tiling.windows(SHAPE, COUNT / 16), 0); }
+    public Placement sortPointsByTile() {
+        return new Analysis().place(List.of(new Block(points, COUNT)), Tiling.windows(SHAPE, COUNT / 16), 0);
+    }
 
     @Benchmark
-    public Placement findChunksOfABox() { return new Analysis().place(List.of(new Block(Selection.all(), 1L << 30)), Tiling.chunked(Dims.of(1024, 1024, 1024), Dims.of(32, 32, 32)), 0); }
+    public Placement findChunksOfABox() {
+        return new Analysis()
+                .place(
+                        List.of(new Block(Selection.all(), 1L << 30)),
+                        Tiling.chunked(Dims.of(1024, 1024, 1024), Dims.of(32, 32, 32)),
+                        0);
+    }
 }

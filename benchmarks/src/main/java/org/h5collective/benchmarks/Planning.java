@@ -35,19 +35,44 @@ public final class Planning {
     private Planning() {}
 
     public static void main(String[] arguments) {
-        Topology topology = new Topology(IntStream.range(0, RANKS / 100).mapToObj(node -> Topology.Host.of(node, "host", 100, 8)).toList());
+        Topology topology = new Topology(IntStream.range(0, RANKS / 100)
+                .mapToObj(node -> Topology.Host.of(node, "host", 100, 8))
+                .toList());
         Settings settings = Settings.of(ConfigFactory.load().getConfig("h5collective"));
-        Change grid = new Change.Declare("/d", DatasetSpec.of(Datatype.FLOAT64, (long) RANKS / ACROSS * TILE, (long) ACROSS * TILE).withChunks(128, 128).withFilters(Filter.gzip(4)));
-        List<Request.Transfer> requests = IntStream.range(0, RANKS).mapToObj(rank -> new Request.Transfer(List.of(grid), List.of(new Claim("/d", false, List.of(Datatype.FLOAT64), TILE * TILE, null, null,
-                List.of(new Block(Selection.box(new long[] {(long) rank / ACROSS * TILE, (long) rank % ACROSS * TILE}, new long[] {TILE, TILE}), TILE * TILE)))), Overlap.MUST_AGREE, false, null)).toList();
+        Change grid = new Change.Declare(
+                "/d",
+                DatasetSpec.of(Datatype.FLOAT64, (long) RANKS / ACROSS * TILE, (long) ACROSS * TILE)
+                        .withChunks(128, 128)
+                        .withFilters(Filter.gzip(4)));
+        List<Request.Transfer> requests = IntStream.range(0, RANKS)
+                .mapToObj(rank -> new Request.Transfer(
+                        List.of(grid),
+                        List.of(new Claim(
+                                "/d",
+                                false,
+                                List.of(Datatype.FLOAT64),
+                                TILE * TILE,
+                                null,
+                                null,
+                                List.of(new Block(
+                                        Selection.box(
+                                                new long[] {(long) rank / ACROSS * TILE, (long) rank % ACROSS * TILE},
+                                                new long[] {TILE, TILE}),
+                                        TILE * TILE)))),
+                        Overlap.MUST_AGREE,
+                        false,
+                        null))
+                .toList();
         for (int run = 0; run < 4; run++) {
             long start = System.nanoTime();
             int domains = plan(requests, topology, settings).size();
-            System.out.printf(Locale.ROOT, "%d ranks, %d domains: %.3f s%n", RANKS, domains, (System.nanoTime() - start) / 1e9);
+            System.out.printf(
+                    Locale.ROOT, "%d ranks, %d domains: %.3f s%n", RANKS, domains, (System.nanoTime() - start) / 1e9);
         }
     }
 
-    private static List<Planner.Assignment> plan(List<Request.Transfer> requests, Topology topology, Settings settings) {
+    private static List<Planner.Assignment> plan(
+            List<Request.Transfer> requests, Topology topology, Settings settings) {
         Catalog catalog = Catalog.empty();
         Settlement settlement = new Settlement(catalog, new Settlement.Guesses());
         IntStream.range(0, RANKS).forEach(rank -> settlement.add(rank, 0, requests.get(rank)));
@@ -55,11 +80,19 @@ public final class Planning {
         Contents contents = new Contents(settings, catalog.space(), new long[topology.nodes()]);
         Tiling tiling = contents.tiling(use.dataset().schema());
         Analysis analysis = new Analysis();
-        List<Planner.Piece> pieces = use.shares().stream().map(share -> new Planner.Piece(share.source(), analysis.place(requireNonNull(share.claim().blocks()), tiling, 0).footprint())).toList();
+        List<Planner.Piece> pieces = use.shares().stream()
+                .map(share -> new Planner.Piece(
+                        share.source(),
+                        analysis.place(requireNonNull(share.claim().blocks()), tiling, 0)
+                                .footprint()))
+                .toList();
         BitSet writers = new BitSet();
         writers.set(0, topology.nodes());
         Contents.Round round = contents.new Round(writers);
-        round.transfer(Planner.tiles(List.of(new Planner.Demand(round.target(use.dataset(), "/d", Domain.Purpose.WRITE, tiling), pieces)), topology, writers));
+        round.transfer(Planner.tiles(
+                List.of(new Planner.Demand(round.target(use.dataset(), "/d", Domain.Purpose.WRITE, tiling), pieces)),
+                topology,
+                writers));
         return Planner.domains(round.works(), Overlap.MUST_AGREE, topology, settings.window());
     }
 }

@@ -32,17 +32,27 @@ public final class Shapes {
     public record Particle(long id, float x, float y, float z) {}
 
     /** Makes a rank's data, off the clock, and returns what it does on the clock. */
-    private interface Shape { FileCode make(int rank); }
+    private interface Shape {
+        FileCode make(int rank);
+    }
 
     private Shapes() {}
 
     public static void main(String[] arguments) throws IOException {
         Path path = Path.of(arguments[0]);
         List<String> wanted = List.of(arguments).subList(1, arguments.length);
-        if (Files.exists(path)) { throw new H5Exception(path + " exists"); }
+        if (Files.exists(path)) {
+            throw new H5Exception(path + " exists");
+        }
         try (Job job = Job.local(2)) {
             for (Map.Entry<String, Shape> shape : shapes().entrySet()) {
-                if (wanted.isEmpty() || wanted.contains(shape.getKey())) { time(job, path, shape.getKey(), List.of(shape.getValue().make(0), shape.getValue().make(1))); }
+                if (wanted.isEmpty() || wanted.contains(shape.getKey())) {
+                    time(
+                            job,
+                            path,
+                            shape.getKey(),
+                            List.of(shape.getValue().make(0), shape.getValue().make(1)));
+                }
             }
         }
     }
@@ -58,36 +68,130 @@ public final class Shapes {
         }
         Arrays.sort(seconds, 1, RUNS);
         double mebibytes = (job.written().bytes() - before) / 0x1p20 / RUNS;
-        System.out.printf(Locale.ROOT, "| %s | %.0f | %.3f | %.0f |%n", name, mebibytes, seconds[RUNS / 2], mebibytes / seconds[RUNS / 2]);
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %.0f | %.3f | %.0f |%n",
+                name,
+                mebibytes,
+                seconds[RUNS / 2],
+                mebibytes / seconds[RUNS / 2]);
     }
 
     private static Map<String, Shape> shapes() {
         Map<String, Shape> shapes = new LinkedHashMap<>();
         DatasetSpec line = DatasetSpec.of(Datatype.FLOAT64, 2L * HALF);
-        shapes.put("odd-sizes", rank -> columns(rank, DatasetSpec.of(331, 317, 2 * 157), count -> Data.of(new double[count])));
-        shapes.put("bytes-interleaved", rank -> write(DatasetSpec.of(8L * HALF), Selection.hyperslab(new long[] {rank}, new long[] {4L * HALF}, new long[] {2}, new long[] {1}), Data.of(new byte[4 * HALF])));
-        shapes.put("records", rank -> write(DatasetSpec.of(0), Selection.join(), Data.of(IntStream.range(0, HALF / 8).mapToObj(i -> new Particle(i, i, i, i)).toArray(Particle[]::new))));
-        shapes.put("5-d", rank -> columns(rank, DatasetSpec.of(32, 32, 32, 32, 32).withChunks(8, 8, 8, 8, 8), count -> Data.of(new double[count])));
-        shapes.put("tiny-chunks", rank -> columns(rank, DatasetSpec.of(2048, 2048).withChunks(4, 4), count -> Data.of(new double[count])));
-        shapes.put("tiny-gzip-chunks", rank -> columns(rank, DatasetSpec.of(2048, 2048).withChunks(8, 8).withFilters(GZIP), count -> Data.of(ramp(count))));
-        shapes.put("huge-gzip-chunks", rank -> half(rank, line.withChunks(HALF).withFilters(GZIP), Data.of(ramp(HALF))));
-        shapes.put("unfiltered-chunks", rank -> columns(rank, DatasetSpec.of(320, 320, 320).withChunks(64, 64, 64), count -> Data.of(new double[count])));
-        shapes.put("noise-gzip", rank -> half(rank, line.withType(Datatype.INT64).withFilters(GZIP), Data.of(new SplittableRandom(rank).longs(HALF).toArray())));
+        shapes.put(
+                "odd-sizes",
+                rank -> columns(rank, DatasetSpec.of(331, 317, 2 * 157), count -> Data.of(new double[count])));
+        shapes.put(
+                "bytes-interleaved",
+                rank -> write(
+                        DatasetSpec.of(8L * HALF),
+                        Selection.hyperslab(new long[] {rank}, new long[] {4L * HALF}, new long[] {2}, new long[] {1}),
+                        Data.of(new byte[4 * HALF])));
+        shapes.put(
+                "records",
+                rank -> write(
+                        DatasetSpec.of(0),
+                        Selection.join(),
+                        Data.of(IntStream.range(0, HALF / 8)
+                                .mapToObj(i -> new Particle(i, i, i, i))
+                                .toArray(Particle[]::new))));
+        shapes.put(
+                "5-d",
+                rank -> columns(
+                        rank,
+                        DatasetSpec.of(32, 32, 32, 32, 32).withChunks(8, 8, 8, 8, 8),
+                        count -> Data.of(new double[count])));
+        shapes.put(
+                "tiny-chunks",
+                rank -> columns(
+                        rank, DatasetSpec.of(2048, 2048).withChunks(4, 4), count -> Data.of(new double[count])));
+        shapes.put(
+                "tiny-gzip-chunks",
+                rank -> columns(
+                        rank,
+                        DatasetSpec.of(2048, 2048).withChunks(8, 8).withFilters(GZIP),
+                        count -> Data.of(ramp(count))));
+        shapes.put(
+                "huge-gzip-chunks", rank -> half(rank, line.withChunks(HALF).withFilters(GZIP), Data.of(ramp(HALF))));
+        shapes.put(
+                "unfiltered-chunks",
+                rank -> columns(
+                        rank,
+                        DatasetSpec.of(320, 320, 320).withChunks(64, 64, 64),
+                        count -> Data.of(new double[count])));
+        shapes.put(
+                "noise-gzip",
+                rank -> half(
+                        rank,
+                        line.withType(Datatype.INT64).withFilters(GZIP),
+                        Data.of(new SplittableRandom(rank).longs(HALF).toArray())));
         shapes.put("zeros-gzip", rank -> half(rank, line.withFilters(GZIP), Data.of(new double[HALF])));
-        shapes.put("zstd", rank -> half(rank, line.withFilters(Filter.SHUFFLE, Filter.zstd(3), Filter.FLETCHER32), Data.of(ramp(HALF))));
+        shapes.put(
+                "zstd",
+                rank -> half(
+                        rank,
+                        line.withFilters(Filter.SHUFFLE, Filter.zstd(3), Filter.FLETCHER32),
+                        Data.of(ramp(HALF))));
         shapes.put("conversion", rank -> half(rank, line.withType(Datatype.FLOAT32), Data.of(ramp(HALF))));
         shapes.put("byte-swap", rank -> half(rank, line.withType(Datatype.named(">f8")), Data.of(ramp(HALF))));
-        shapes.put("fill-value", rank -> write(line.withFill(-1), Selection.hyperslab(new long[] {rank}, new long[] {HALF / 4}, new long[] {8}, new long[] {1}), Data.of(new double[HALF / 4])));
-        shapes.put("overlapping-ghosts", rank -> write(DatasetSpec.of(320, 320, 320), Selection.box(new long[] {0, 0, 158L * rank}, new long[] {320, 320, 162}), Data.of(new double[320 * 320 * 162])));
-        shapes.put("interior", rank -> columns(rank, DatasetSpec.of(320, 320, 320), count -> Data.of(new double[322 * 322 * 162]).shaped(322, 322, 162).within(Selection.box(new long[] {1, 1, 1}, new long[] {320, 320, 160}))));
-        shapes.put("strings", rank -> write(DatasetSpec.of(0), Selection.join(), Data.of(IntStream.range(0, HALF / 16).mapToObj(i -> "particle " + i).toArray(String[]::new))));
-        shapes.put("then-read-columns", rank -> reread(rank, line, Selection.hyperslab(new long[] {8L * rank}, new long[] {HALF / 8}, new long[] {16}, new long[] {8}), HALF));
-        shapes.put("then-read-points", rank -> reread(rank, line, Selection.points(1, new SplittableRandom(rank).longs(HALF / 8, 0, 2L * HALF).toArray()), HALF / 8));
-        shapes.put("1000-commits", rank -> repeated(1000, file -> {
-            file.append("/d", ramp(1000));
-            file.commit();
-        }));
-        shapes.put("100000-empty-collectives", rank -> repeated(100_000, file -> file.collective().run()));
+        shapes.put(
+                "fill-value",
+                rank -> write(
+                        line.withFill(-1),
+                        Selection.hyperslab(new long[] {rank}, new long[] {HALF / 4}, new long[] {8}, new long[] {1}),
+                        Data.of(new double[HALF / 4])));
+        shapes.put(
+                "overlapping-ghosts",
+                rank -> write(
+                        DatasetSpec.of(320, 320, 320),
+                        Selection.box(new long[] {0, 0, 158L * rank}, new long[] {320, 320, 162}),
+                        Data.of(new double[320 * 320 * 162])));
+        shapes.put(
+                "interior",
+                rank -> columns(
+                        rank,
+                        DatasetSpec.of(320, 320, 320),
+                        count -> Data.of(new double[322 * 322 * 162])
+                                .shaped(322, 322, 162)
+                                .within(Selection.box(new long[] {1, 1, 1}, new long[] {320, 320, 160}))));
+        shapes.put(
+                "strings",
+                rank -> write(
+                        DatasetSpec.of(0),
+                        Selection.join(),
+                        Data.of(IntStream.range(0, HALF / 16)
+                                .mapToObj(i -> "particle " + i)
+                                .toArray(String[]::new))));
+        shapes.put(
+                "then-read-columns",
+                rank -> reread(
+                        rank,
+                        line,
+                        Selection.hyperslab(
+                                new long[] {8L * rank}, new long[] {HALF / 8}, new long[] {16}, new long[] {8}),
+                        HALF));
+        shapes.put(
+                "then-read-points",
+                rank -> reread(
+                        rank,
+                        line,
+                        Selection.points(
+                                1,
+                                new SplittableRandom(rank)
+                                        .longs(HALF / 8, 0, 2L * HALF)
+                                        .toArray()),
+                        HALF / 8));
+        shapes.put(
+                "1000-commits",
+                rank -> repeated(1000, file -> {
+                    file.append("/d", ramp(1000));
+                    file.commit();
+                }));
+        shapes.put(
+                "100000-empty-collectives",
+                rank -> repeated(100_000, file -> file.collective().run()));
         shapes.put("100000-datasets", rank -> file -> {
             Collective all = file.collective();
             IntStream.range(0, 100_000).forEach(i -> all.join("/d" + i, new double[] {i}));
@@ -96,15 +200,29 @@ public final class Shapes {
         return shapes;
     }
 
-    private static FileCode write(DatasetSpec spec, Selection selection, Data data) { return file -> file.collective().declare("/d", spec).write("/d", selection, data).run(); }
+    private static FileCode write(DatasetSpec spec, Selection selection, Data data) {
+        return file -> file.collective()
+                .declare("/d", spec)
+                .write("/d", selection, data)
+                .run();
+    }
 
-    private static FileCode half(int rank, DatasetSpec spec, Data data) { return write(spec, Selection.range((long) rank * HALF, HALF), data); }
+    private static FileCode half(int rank, DatasetSpec spec, Data data) {
+        return write(spec, Selection.range((long) rank * HALF, HALF), data);
+    }
 
     /** Cuts the fastest axis in two. */
     private static FileCode columns(int rank, DatasetSpec spec, IntFunction<Data> data) {
         int last = spec.shape().axes() - 1;
         Dims count = spec.shape().with(last, spec.shape().get(last) / 2);
-        return write(spec, Selection.box(Dims.filled(last + 1, 0).with(last, rank * count.get(last)).values(), count.values()), data.apply((int) count.elements()));
+        return write(
+                spec,
+                Selection.box(
+                        Dims.filled(last + 1, 0)
+                                .with(last, rank * count.get(last))
+                                .values(),
+                        count.values()),
+                data.apply((int) count.elements()));
     }
 
     private static FileCode reread(int rank, DatasetSpec spec, Selection selection, int count) {
@@ -118,9 +236,13 @@ public final class Shapes {
 
     private static FileCode repeated(int times, FileCode step) {
         return file -> {
-            for (int i = 0; i < times; i++) { step.run(file); }
+            for (int i = 0; i < times; i++) {
+                step.run(file);
+            }
         };
     }
 
-    private static double[] ramp(int count) { return IntStream.range(0, count).asDoubleStream().toArray(); }
+    private static double[] ramp(int count) {
+        return IntStream.range(0, count).asDoubleStream().toArray();
+    }
 }

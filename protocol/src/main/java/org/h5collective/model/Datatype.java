@@ -74,7 +74,6 @@ public sealed interface Datatype extends Nested {
     record Int(int size, boolean signed, boolean bigEndian) implements Datatype {
         public Int {
             require(Integer.bitCount(size) == 1 && size <= 8, "an integer has 1, 2, 4 or 8 bytes, not " + size);
-            bigEndian &= size > 1;
         }
 
         @Override

@@ -18,27 +18,18 @@ public record Filter(int id, List<Integer> parameters) {
     public static final Filter FLETCHER32 = new Filter(FLETCHER32_ID, List.of());
     public static final Filter LZ4 = new Filter(LZ4_ID, List.of());
 
-    private static final Map<Integer, String> NAMES = Map.of(
-            GZIP_ID,
-            "gzip",
-            SHUFFLE_ID,
-            "shuffle",
-            FLETCHER32_ID,
-            "fletcher32",
-            4,
-            "szip",
-            5,
-            "nbit",
-            6,
-            "scaleoffset",
-            LZF_ID,
-            "lzf",
-            32001,
-            "blosc",
-            LZ4_ID,
-            "lz4",
-            ZSTD_ID,
-            "zstd");
+    private static final Map<Integer, String> NAMES = Map.ofEntries(
+            Map.entry(GZIP_ID, "gzip"),
+            Map.entry(SHUFFLE_ID, "shuffle"),
+            Map.entry(FLETCHER32_ID, "fletcher32"),
+            Map.entry(4, "szip"),
+            Map.entry(5, "nbit"),
+            Map.entry(6, "scaleoffset"),
+            Map.entry(LZF_ID, "lzf"),
+            Map.entry(32001, "blosc"),
+            Map.entry(LZ4_ID, "lz4"),
+            Map.entry(32008, "bitshuffle"),
+            Map.entry(ZSTD_ID, "zstd"));
 
     public Filter {
         parameters = List.copyOf(parameters);
@@ -79,7 +70,7 @@ public record Filter(int id, List<Integer> parameters) {
 
     @Override
     public String toString() {
-        String name = NAMES.getOrDefault(id, "filter " + id);
+        String name = NAMES.getOrDefault(id, "number " + id);
         return (id == GZIP_ID || id == ZSTD_ID) && !parameters.isEmpty() ? name + ":" + parameters.get(0) : name;
     }
 }

@@ -13,16 +13,16 @@ public final class Names {
     /** The path in its one spelling: a leading slash, and no empty or {@code .} parts. */
     public static String path(String path) {
         List<String> parts = parts(path);
-boolean plain = path.startsWith("/") && !path.endsWith("/") && !path.contains("//") && !path.contains("/.");
-return plain ? path : "/" + String.join("/", parts);
+        boolean plain = path.startsWith("/") && !path.endsWith("/") && !path.contains("//") && !path.contains("/.");
+        return plain ? path : "/" + String.join("/", parts);
     }
 
     public static List<String> parts(String path) {
         List<String> parts = new ArrayList<>();
         for (int from = 0, to; from < path.length(); from = to + 1) {
-    to = path.indexOf('/', from);
-    to = to < 0 ? path.length() : to;
-    String part = path.substring(from, to);
+            to = path.indexOf('/', from);
+            to = to < 0 ? path.length() : to;
+            String part = path.substring(from, to);
             if (!part.isEmpty() && !part.equals(".")) {
                 parts.add(checked(part));
             }

@@ -20,7 +20,8 @@ public sealed interface Nested permits Datatype {
             mapped = new Datatype.Compound(
                     compound.size(),
                     compound.fields().stream()
-                            .map(f -> new Datatype.Field(f.name(), f.offset(), f.type().map(change)))
+                            .map(f -> new Datatype.Field(
+                                    f.name(), f.offset(), f.type().map(change)))
                             .toList());
         }
         return change.apply(mapped);
@@ -30,7 +31,7 @@ public sealed interface Nested permits Datatype {
     default Datatype inOrder(ByteOrder order) {
         boolean big = order.equals(ByteOrder.BIG_ENDIAN);
         return map(type -> type instanceof Datatype.Int whole
-                ? new Datatype.Int(whole.size(), whole.signed(), big)
+                ? new Datatype.Int(whole.size(), whole.signed(), big && whole.size() > 1)
                 : type instanceof Datatype.Real real ? new Datatype.Real(real.size(), big) : type);
     }
 
@@ -38,14 +39,15 @@ public sealed interface Nested permits Datatype {
     default boolean contains(Predicate<Datatype> test) {
         return test.test((Datatype) this)
                 || (this instanceof Datatype.Array array && array.base().contains(test))
-                || (this instanceof Datatype.Sequence sequence && sequence.base().contains(test))
+                || (this instanceof Datatype.Sequence sequence
+                        && sequence.base().contains(test))
                 || (this instanceof Datatype.Compound compound
                         && compound.fields().stream().anyMatch(f -> f.type().contains(test)));
     }
 
     /** Whether an element points into the global heap. */
     default boolean variable() {
-    return !(this instanceof Datatype.Int || this instanceof Datatype.Real) && contains(type -> type instanceof Datatype.VarText || type instanceof Datatype.Sequence);
+        return !(this instanceof Datatype.Int || this instanceof Datatype.Real)
+                && contains(type -> type instanceof Datatype.VarText || type instanceof Datatype.Sequence);
     }
-
 }

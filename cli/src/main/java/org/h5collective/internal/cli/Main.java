@@ -24,7 +24,8 @@ import picocli.CommandLine.Command;
             MergeCommand.class,
             InspectCommand.class,
             BenchCommand.class,
-            NodeCommand.class
+            NodeCommand.class,
+            CompletionCommand.class
         })
 public final class Main {
     private Main() {}

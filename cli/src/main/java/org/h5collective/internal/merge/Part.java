@@ -41,7 +41,7 @@ record Part(Input input, Dataset dataset) {
         try {
             return input.values().apply(dataset);
         } catch (H5Exception e) {
-            throw H5Exception.in(input.path(), e);
+            throw new H5Exception(input.path() + ": " + e.getMessage() + "; " + Findings.drop(dataset.path()), e);
         }
     }
 

@@ -26,12 +26,12 @@ final class Coverage {
     /** Covers runs until one meets a covered element, and returns how many were covered. */
     int claim(int at, int run, int repeat, int stride) {
         int span = (repeat - 1) * stride + run;
-if (repeat >= 64 && 64 % stride == 0 && claimPeriodic(at, at + span, run, stride)) {
-    count += repeat * run;
-    return repeat;
-}
-long[] bits = words;
-int done = 0;
+        if (repeat >= 64 && 64 % stride == 0 && claimPeriodic(at, at + span, run, stride)) {
+            count += repeat * run;
+            return repeat;
+        }
+        long[] bits = words;
+        int done = 0;
         for (int from = at; done < repeat; done++, from += stride) {
             int first = from >>> 6;
             int last = (from + run - 1) >>> 6;
@@ -60,23 +60,31 @@ int done = 0;
     }
 
     /** Short runs whose stride divides a word make the same pattern in every word. They are covered all or not at all. */
-private boolean claimPeriodic(int from, int to, int run, int stride) {
-    long pattern = 0;
-    for (int bit = 0; bit < 64; bit += stride) { pattern |= Long.rotateLeft(-1L >>> -run, from + bit); }
-    int first = from >>> 6;
-    int last = (to - 1) >>> 6;
-    long head = pattern & -1L << from & (first == last ? -1L >>> -to : -1L);
-    long tail = first == last ? head : pattern & -1L >>> -to;
-    long taken = (words[first] & head) | (words[last] & tail);
-    for (int word = first + 1; word < last && taken == 0; word++) { taken = words[word] & pattern; }
-    if (taken != 0) { return false; }
-    words[first] |= head;
-    words[last] |= tail;
-    for (int word = first + 1; word < last; word++) { words[word] |= pattern; }
-    return true;
-}
+    private boolean claimPeriodic(int from, int to, int run, int stride) {
+        long pattern = 0;
+        for (int bit = 0; bit < 64; bit += stride) {
+            pattern |= Long.rotateLeft(-1L >>> -run, from + bit);
+        }
+        int first = from >>> 6;
+        int last = (to - 1) >>> 6;
+        long head = pattern & -1L << from & (first == last ? -1L >>> -to : -1L);
+        long tail = first == last ? head : pattern & -1L >>> -to;
+        long taken = (words[first] & head) | (words[last] & tail);
+        for (int word = first + 1; word < last && taken == 0; word++) {
+            taken = words[word] & pattern;
+        }
+        if (taken != 0) {
+            return false;
+        }
+        words[first] |= head;
+        words[last] |= tail;
+        for (int word = first + 1; word < last; word++) {
+            words[word] |= pattern;
+        }
+        return true;
+    }
 
-/** Covers points until one is covered already, and returns its place in the list, or the end. */
+    /** Covers points until one is covered already, and returns its place in the list, or the end. */
     int claim(int[] at, int from, int to) {
         long[] bits = words;
         int next = from;

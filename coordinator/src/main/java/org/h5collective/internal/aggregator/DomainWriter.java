@@ -29,9 +29,9 @@ final class DomainWriter {
     private static final int SIEVE = 64 << 10;
 
     /** A gap of up to this many elements is filled with one copy. */
-private static final int SHORT_GAP = 64;
+    private static final int SHORT_GAP = 64;
 
-/** A range of the output. A chunk has its task; a part of a window has its address. */
+    /** A range of the output. A chunk has its task; a part of a window has its address. */
     private record Span(int task, long address, int from, int to) {}
 
     private final Domain domain;
@@ -71,7 +71,7 @@ private static final int SHORT_GAP = 64;
         write(windows);
         long bytes = chunks.stream().mapToLong(span -> span.to - span.from).sum();
         long address = bytes == 0 ? 0 : lease.applyAsLong(bytes);
-        
+
         List<Domain.Stored> stored = new ArrayList<>(chunks.size());
         for (int i = 0; i < chunks.size(); i++) {
             Span span = chunks.get(i);
@@ -86,9 +86,10 @@ private static final int SHORT_GAP = 64;
     private void window(Domain.Target target, Domain.Task task) throws IOException {
         int bytes = Workspace.bytes(target, task);
         if (output.position() == 0 || bytes >= Storage.BULK) {
-    // Direct I/O needs the bytes to lie in the pages of the output as they will in those of the file.
-    output.position(output.position() + (int) ((Workspace.address(target, task) - output.position()) & (BufferPool.PAGE - 1)));
-}
+            // Direct I/O needs the bytes to lie in the pages of the output as they will in those of the file.
+            output.position(output.position()
+                    + (int) ((Workspace.address(target, task) - output.position()) & (BufferPool.PAGE - 1)));
+        }
         int start = output.position();
         Datatype type = target.schema().type();
         Flat tile = new Flat(type, Memory.of(output.slice(start, bytes)), work.heap());
@@ -197,13 +198,23 @@ private static final int SHORT_GAP = 64;
                     tile.type(), Memory.of(work.present((int) tile.memory().size())), tile.heap());
             assembly.covered.gaps(from, to, (start, end) -> present.copy(start, tile, start, (long) end - start));
         } else {
-            Flat one = new Flat(tile.type(), Memory.ofArray(target.schema().fill().bytes()), tile.heap());
-int many = (int) Math.min(SHORT_GAP, tile.count() - assembly.covered.count());
-Flat fill = tile.type().size() > SHORT_GAP ? one : new Flat(tile.type(), Memory.allocate((long) many * tile.type().size()), tile.heap());
-fill.fill(0, fill.count(), one);
-assembly.covered.gaps(from, to, (start, end) -> {
-    if (end - start <= fill.count()) { fill.copy(0, tile, start, (long) end - start); } else { tile.fill(start, (long) end - start, fill); }
-});
+            Flat one =
+                    new Flat(tile.type(), Memory.ofArray(target.schema().fill().bytes()), tile.heap());
+            int many = (int) Math.min(SHORT_GAP, tile.count() - assembly.covered.count());
+            Flat fill = tile.type().size() > SHORT_GAP
+                    ? one
+                    : new Flat(
+                            tile.type(),
+                            Memory.allocate((long) many * tile.type().size()),
+                            tile.heap());
+            fill.fill(0, fill.count(), one);
+            assembly.covered.gaps(from, to, (start, end) -> {
+                if (end - start <= fill.count()) {
+                    fill.copy(0, tile, start, (long) end - start);
+                } else {
+                    tile.fill(start, (long) end - start, fill);
+                }
+            });
         }
     }
 

@@ -17,7 +17,6 @@ import org.h5collective.model.H5Exception;
 
 /** The buffers, the file and the stopwatches of one domain. */
 final class Workspace implements AutoCloseable {
-    
 
     final OpenFile file;
     /** All that the domain writes. */
@@ -32,7 +31,7 @@ final class Workspace implements AutoCloseable {
 
     Workspace(OpenFile file, Domain domain, BufferPool buffers, Pipeline pipeline) throws InterruptedException {
         long written = 0;
-int stored = 0;
+        int stored = 0;
         long tile = 0;
         long old = 0;
         long spare = 0;

@@ -54,7 +54,7 @@ final class FileSession {
     private Phase phase = Phase.OPENING;
     private @Nullable Transfer transfer;
     private @Nullable Movement movement;
-private @Nullable Dispatch dispatch;
+    private @Nullable Dispatch dispatch;
     private Runnable afterDispatch = () -> {};
     private @Nullable String failure;
     private CompletableFuture<?> io = CompletableFuture.completedFuture(true);
@@ -262,23 +262,29 @@ private @Nullable Dispatch dispatch;
     }
 
     /** Holds a transfer back until no further one can join it. */
-void accepted(Transfer accepted) {
-    movement = movement != null ? movement : new Movement(this, file(), services);
-    movement.add(accepted);
-    accepted.requests.forEach(submit -> ranks.served(submit.rank()));
-    idle();
-}
+    void accepted(Transfer accepted) {
+        movement = movement != null ? movement : new Movement(this, file(), services);
+        movement.add(accepted);
+        accepted.requests.forEach(submit -> ranks.served(submit.rank()));
+        idle();
+    }
 
-void move() { requireNonNull(movement).start(); }
+    void move() {
+        requireNonNull(movement).start();
+    }
 
-void moved(int transfers, Report report, boolean reading, @Nullable String readFailure) {
-    movement = null;
-    last = report;
-    collectives += transfers;
-    services.monitor().collectives(transfers);
-    if (readFailure == null) { services.monitor().moved(report, reading); } else { services.monitor().error(readFailure); }
-    idle();
-}
+    void moved(int transfers, Report report, boolean reading, @Nullable String readFailure) {
+        movement = null;
+        last = report;
+        collectives += transfers;
+        services.monitor().collectives(transfers);
+        if (readFailure == null) {
+            services.monitor().moved(report, reading);
+        } else {
+            services.monitor().error(readFailure);
+        }
+        idle();
+    }
 
     private void submit(ToCoordinator.Submit submit) {
         if (closed()) {
@@ -343,17 +349,20 @@ void moved(int transfers, Report report, boolean reading, @Nullable String readF
         ToCoordinator.Submit alone = ranks.nextAlone();
         List<ToCoordinator.Submit> requests = alone != null ? List.of(alone) : ranks.nextMeeting();
         if (movement != null && (requests == null || !movement.admits(requests))) {
-    move();
-    return true;
-}
-if (requests == null) { return false; }
+            move();
+            return true;
+        }
+        if (requests == null) {
+            return false;
+        }
         Request request =
                 requests.isEmpty() ? new Request.Commit(true) : requests.get(0).request();
         if (request instanceof Request.Transfer) {
             Transfer next = new Transfer(this, file(), services, requests, stall.elapsed());
             transfer = next;
             phase = Phase.PLANNING;
-            next.start(movement); } else if (request instanceof Request.Commit commit) {
+            next.start(movement);
+        } else if (request instanceof Request.Commit commit) {
             commit(requests, commit.last());
         } else {
             try {
@@ -473,8 +482,9 @@ if (requests == null) { return false; }
                 offloaded && phase == Phase.COMMITTING ? failure + "; " + Request.Commit.UNKNOWN_OUTCOME : failure;
         phase = Phase.CLOSED;
         List<ToCoordinator.Submit> moving = movement == null ? List.of() : movement.requests();
-movement = null;
-Stream.concat(moving.stream(), ranks.drain().stream()).forEach(submit -> services.post().toWorker(submit.rank(), ToWorker.Answer.of(submit.id(), outcome)));
+        movement = null;
+        Stream.concat(moving.stream(), ranks.drain().stream())
+                .forEach(submit -> services.post().toWorker(submit.rank(), ToWorker.Answer.of(submit.id(), outcome)));
         shared.closed().accept(id);
     }
 

@@ -89,7 +89,9 @@ public final class Monitor {
         progress = fraction;
     }
 
-    void collectives(int count) { collectives.addAndGet(count); }
+    void collectives(int count) {
+        collectives.addAndGet(count);
+    }
 
     void commit(long nanos) {
         commits.incrementAndGet();

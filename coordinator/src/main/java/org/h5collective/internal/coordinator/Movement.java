@@ -44,7 +44,10 @@ final class Movement {
 
     /** Whether the next collective may be settled before these values have moved. */
     boolean admits(List<ToCoordinator.Submit> requests) {
-        return transfers.size() < MAX_TRANSFERS && bytes < (long) WINDOWS_PER_BATCH * services.settings().window() && onlyAdds(transfers.get(0).requests) && onlyAdds(requests);
+        return transfers.size() < MAX_TRANSFERS
+                && bytes < (long) WINDOWS_PER_BATCH * services.settings().window()
+                && onlyAdds(transfers.get(0).requests)
+                && onlyAdds(requests);
     }
 
     /** Whether a part cannot touch an element that is already on its way. */
@@ -57,11 +60,17 @@ final class Movement {
         transfers.add(transfer);
         bytes += transfer.bytes();
         transfer.parts.forEach((dataset, part) -> {
-            if (part.values() > 0) { parts.computeIfAbsent(dataset, unused -> new ArrayList<>(1)).add(part); }
+            if (part.values() > 0) {
+                parts.computeIfAbsent(dataset, unused -> new ArrayList<>(1)).add(part);
+            }
         });
     }
 
-    List<ToCoordinator.Submit> requests() { return transfers.stream().flatMap(transfer -> transfer.requests.stream()).toList(); }
+    List<ToCoordinator.Submit> requests() {
+        return transfers.stream()
+                .flatMap(transfer -> transfer.requests.stream())
+                .toList();
+    }
 
     void start() {
         List<Chore> chores = new ArrayList<>();
@@ -71,10 +80,20 @@ final class Movement {
         for (Map.Entry<Dataset, List<Transfer.Part>> entry : parts.entrySet()) {
             Schema schema = entry.getKey().schema();
             long written = 0;
-for (Transfer.Part part : entry.getValue()) { written += part.use().read() || !schema.filters().isEmpty() ? 0 : part.values() * schema.type().size(); }
+            for (Transfer.Part part : entry.getValue()) {
+                written += part.use().read() || !schema.filters().isEmpty()
+                        ? 0
+                        : part.values() * schema.type().size();
+            }
             Chore chore = written == 0 ? null : file.contents().prepare(entry.getKey());
-            if (chore != null) { chores.add(chore); }
-            if (schema.chunks() == null) { contiguous += written; } else { chunked += written; }
+            if (chore != null) {
+                chores.add(chore);
+            }
+            if (schema.chunks() == null) {
+                contiguous += written;
+            } else {
+                chunked += written;
+            }
         }
         // Direct writes run side by side only in space that the file already has. Sparse datasets stay sparse.
         long grown = file.catalog().space().end() - end;
@@ -86,9 +105,13 @@ for (Transfer.Part part : entry.getValue()) { written += part.use().read() || !s
         if (chores.isEmpty()) {
             trim();
         } else {
-            session.offload(() -> {
-                for (Chore chore : chores) { chore.run(file.storage()); }
-            }, this::trim);
+            session.offload(
+                    () -> {
+                        for (Chore chore : chores) {
+                            chore.run(file.storage());
+                        }
+                    },
+                    this::trim);
         }
     }
 
@@ -112,14 +135,30 @@ for (Transfer.Part part : entry.getValue()) { written += part.use().read() || !s
             Transfer.Part last = shares.get(shares.size() - 1);
             List<Planner.Piece> pieces = new ArrayList<>();
             shares.forEach(part -> Collections.addAll(pieces, part.pieces()));
-            demands.add(new Planner.Demand(round.target(dataset, last.use().shares().get(0).claim().path(), last.use().read() ? Domain.Purpose.READ : Domain.Purpose.WRITE, last.tiling()), pieces));
+            demands.add(new Planner.Demand(
+                    round.target(
+                            dataset,
+                            last.use().shares().get(0).claim().path(),
+                            last.use().read() ? Domain.Purpose.READ : Domain.Purpose.WRITE,
+                            last.tiling()),
+                    pieces));
         });
         round.transfer(Planner.tiles(demands, services.topology(), session.writers()));
         long planned = System.nanoTime();
         session.run(round, first.overlap, dispatch -> {
             Effort effort = dispatch.effort();
-            Report report = new Report(bytes, effort.storedBytes(), round.works().size(), dispatch.domains(), dispatch.domainsByAggregator().size(), first.waitNanos, planned - first.started,
-                    System.nanoTime() - planned, effort.exchangeNanos(), effort.filterNanos(), effort.ioNanos());
+            Report report = new Report(
+                    bytes,
+                    effort.storedBytes(),
+                    round.works().size(),
+                    dispatch.domains(),
+                    dispatch.domainsByAggregator().size(),
+                    first.waitNanos,
+                    planned - first.started,
+                    System.nanoTime() - planned,
+                    effort.exchangeNanos(),
+                    effort.filterNanos(),
+                    effort.ioNanos());
             session.moved(transfers.size(), report, !dispatch.writes(), dispatch.failure());
             transfers.forEach(transfer -> transfer.answer(dispatch.failure(), report));
         });
@@ -128,12 +167,18 @@ for (Transfer.Part part : entry.getValue()) { written += part.use().read() || !s
     /** Whether the requests need no survey, and neither read nor take anything away. */
     private static boolean onlyAdds(List<ToCoordinator.Submit> requests) {
         for (ToCoordinator.Submit submit : requests) {
-            if (!(submit.request() instanceof Request.Transfer transfer) || transfer.overlap() != Overlap.MUST_AGREE) { return false; }
+            if (!(submit.request() instanceof Request.Transfer transfer) || transfer.overlap() != Overlap.MUST_AGREE) {
+                return false;
+            }
             for (Claim claim : transfer.claims()) {
-                if (claim.read() || claim.blocks() == null) { return false; }
+                if (claim.read() || claim.blocks() == null) {
+                    return false;
+                }
             }
             for (Change change : transfer.changes()) {
-                if (change instanceof Change.Delete || change instanceof Change.Resize) { return false; }
+                if (change instanceof Change.Delete || change instanceof Change.Resize) {
+                    return false;
+                }
             }
         }
         return !requests.isEmpty();

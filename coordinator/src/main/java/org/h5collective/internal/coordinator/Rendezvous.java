@@ -79,7 +79,9 @@ final class Rendezvous {
 
     void served(int rank) {
         ToCoordinator.Submit served = requireNonNull(queues.get(rank)).remove();
-if (!arrived.get(rank)) { alone.remove(served); }
+        if (!arrived.get(rank)) {
+            alone.remove(served);
+        }
         look(rank);
     }
 
@@ -88,7 +90,7 @@ if (!arrived.get(rank)) { alone.remove(served); }
         List<ToCoordinator.Submit> all =
                 queues.stream().filter(Objects::nonNull).flatMap(Deque::stream).toList();
         Collections.fill(queues, null);
-alone.clear();
+        alone.clear();
         return all;
     }
 

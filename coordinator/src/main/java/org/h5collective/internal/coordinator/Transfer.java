@@ -32,33 +32,40 @@ import org.jspecify.annotations.Nullable;
 /** One collective, or one rank's independent call: settled and located, and then accepted or refused. */
 final class Transfer {
     final List<ToCoordinator.Submit> requests;
-final Map<Dataset, Part> parts = new LinkedHashMap<>();
-final long waitNanos;
-final long started = System.nanoTime();
-Overlap overlap = Overlap.MUST_AGREE;
+    final Map<Dataset, Part> parts = new LinkedHashMap<>();
+    final long waitNanos;
+    final long started = System.nanoTime();
+    Overlap overlap = Overlap.MUST_AGREE;
 
-private final FileSession session;
+    private final FileSession session;
     private final HeldFile file;
     private final Services services;
-    
+
     private final Settlement settlement;
-    
+
     private final List<long[]> firstRows = new ArrayList<>();
-    
+
     /** For each rank that is being surveyed, what takes each of its footprints. */
     private final Map<Integer, List<Consumer<Footprint>>> surveys = new TreeMap<>();
 
     private final NavigableMap<Integer, String> refusals = new TreeMap<>();
     /** The claims on one dataset, and the tiles that each touches. */
-record Part(Settlement.Use use, Tiling tiling, Planner.Piece[] pieces) {
-    long values() {
-        long values = 0;
-        for (Share share : use.shares()) { values += share.claim().values(); }
-        return values;
-    }
+    record Part(Settlement.Use use, Tiling tiling, Planner.Piece[] pieces) {
+        long values() {
+            long values = 0;
+            for (Share share : use.shares()) {
+                values += share.claim().values();
+            }
+            return values;
+        }
 
-    boolean appends() { return use.shares().stream().map(Share::claim).allMatch(claim -> claim.values() == (claim.rows() == null ? 0 : claim.rows().values())); }
-}
+        boolean appends() {
+            return use.shares().stream()
+                    .map(Share::claim)
+                    .allMatch(claim -> claim.values()
+                            == (claim.rows() == null ? 0 : claim.rows().values()));
+        }
+    }
 
     Transfer(
             FileSession session,
@@ -75,7 +82,7 @@ record Part(Settlement.Use use, Tiling tiling, Planner.Piece[] pieces) {
     }
 
     /** Settles the transfer. If it must wait for values that are yet to move, it changes nothing and those go first. */
-void start(@Nullable Movement before) {
+    void start(@Nullable Movement before) {
         Map<Integer, List<ToWorker.Question>> questions = new HashMap<>();
         try {
             requests.forEach(this::admit);
@@ -85,15 +92,16 @@ void start(@Nullable Movement before) {
             refuse(H5Exception.describe(e));
             return;
         }
-        if (before != null && !parts.entrySet().stream().allMatch(part -> before.fits(part.getKey(), part.getValue()))) {
-    settlement.undo();
-    session.move();
-    return;
-}
-if (surveys.isEmpty()) {
-    accept();
-    return;
-}
+        if (before != null
+                && !parts.entrySet().stream().allMatch(part -> before.fits(part.getKey(), part.getValue()))) {
+            settlement.undo();
+            session.move();
+            return;
+        }
+        if (surveys.isEmpty()) {
+            accept();
+            return;
+        }
         session.enter(Phase.SURVEYING);
         for (ToCoordinator.Submit submit : requests) {
             List<ToWorker.Question> asked = questions.get(submit.rank());
@@ -122,19 +130,28 @@ if (surveys.isEmpty()) {
         }
     }
 
-    Map<Dataset, Dims> shrunk() { return settlement.shrunk(); }
+    Map<Dataset, Dims> shrunk() {
+        return settlement.shrunk();
+    }
 
-long bytes() {
-    long bytes = 0;
-    for (Part part : parts.values()) { bytes += part.values() * part.use.dataset().schema().type().size(); }
-    return bytes;
-}
+    long bytes() {
+        long bytes = 0;
+        for (Part part : parts.values()) {
+            bytes += part.values() * part.use.dataset().schema().type().size();
+        }
+        return bytes;
+    }
 
-void answer(@Nullable String failure, Report report) {
-    for (int i = 0; i < requests.size(); i++) { services.post().toWorker(requests.get(i).rank(), new ToWorker.Answer(requests.get(i).id(), failure, firstRows.get(i), report, null)); }
-}
+    void answer(@Nullable String failure, Report report) {
+        for (int i = 0; i < requests.size(); i++) {
+            services.post()
+                    .toWorker(
+                            requests.get(i).rank(),
+                            new ToWorker.Answer(requests.get(i).id(), failure, firstRows.get(i), report, null));
+        }
+    }
 
-private void admit(ToCoordinator.Submit submit) {
+    private void admit(ToCoordinator.Submit submit) {
         Request.Transfer transfer = (Request.Transfer) submit.request();
         if (transfer.refusal() != null) {
             throw new H5Exception(transfer.refusal());
@@ -185,7 +202,7 @@ private void admit(ToCoordinator.Submit submit) {
     }
 
     private void accept() {
-    settlement.keep();
-    session.accepted(this);
-}
+        settlement.keep();
+        session.accepted(this);
+    }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Contiguous datasets: their windows, their space, and which of that holds values yet. */
 public final class Windows {
     private static final int STRIPES_TO_ALIGN = 16;
-    
+
     /** A number that is aligned lies within one sector, so a crash leaves it old or new, and never half of each. */
     private static final int WIDEST_NUMBER = 16;
     /** The strings behind a window take several times its size. */

@@ -57,8 +57,9 @@ final class Inference {
                 continue;
             }
             growing |= rows != null && !rows.join();
-            for (Dims stated : rows != null ? rows.shapes() : claim.whole() != null ? List.of(claim.whole()) : List.<Dims>of()) {
-    Dims given = rows != null ? stated.prepend(0) : stated;
+            for (Dims stated :
+                    rows != null ? rows.shapes() : claim.whole() != null ? List.of(claim.whole()) : List.<Dims>of()) {
+                Dims given = rows != null ? stated.prepend(0) : stated;
                 if (shape == null) {
                     shape = new Said<>(share.rank(), given);
                 } else if (binding && !given.equals(shape.what())) {

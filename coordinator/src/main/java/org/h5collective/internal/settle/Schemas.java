@@ -16,9 +16,9 @@ import org.h5collective.model.H5Exception;
 import org.jspecify.annotations.Nullable;
 
 /** Completes and checks what was declared about a dataset. */
-public final class Schemas {
+final class Schemas {
     private static final long CHUNK_BYTES = 1 << 20;
-    /** Smaller, because each commit rewrites the chunks at the growing edge. */
+    /** Smaller, because each commit rewrites the chunks at the growing edge. Unfiltered, even one row takes a whole chunk, so they get a quarter. */
     private static final long GROWING_CHUNK_BYTES = 256 << 10;
 
     private Schemas() {}
@@ -41,7 +41,13 @@ public final class Schemas {
             if (shape.axes() == 0) {
                 throw new H5Exception("a scalar cannot have chunks, filters or a maximum shape");
             }
-            chunks = chunks != null ? chunks : chunksFor(shape, maxShape, type.size());
+            chunks = chunks != null
+                    ? chunks
+                    : chunksFor(
+                            shape,
+                            maxShape,
+                            type.size(),
+                            filters.isEmpty() ? GROWING_CHUNK_BYTES / 4 : GROWING_CHUNK_BYTES);
             if (chunks.axes() != shape.axes() || Arrays.stream(chunks.values()).anyMatch(length -> length < 1)) {
                 throw new H5Exception("chunks " + chunks + " need a positive length for each axis of shape " + shape);
             }
@@ -79,15 +85,17 @@ public final class Schemas {
             throw new H5Exception("shape " + shape + " of " + type + " overflows: a dataset has at most 2^60 bytes");
         }
         boolean fits = shape.axes() == maxShape.axes();
-for (int axis = 0; fits && axis < shape.axes(); axis++) { fits = maxShape.get(axis) == Dims.UNLIMITED || shape.get(axis) <= maxShape.get(axis); }
-if (!fits) {
+        for (int axis = 0; fits && axis < shape.axes(); axis++) {
+            fits = maxShape.get(axis) == Dims.UNLIMITED || shape.get(axis) <= maxShape.get(axis);
+        }
+        if (!fits) {
             throw new H5Exception("shape " + shape + " does not fit the maximum shape "
                     + maxShape.toString().replace("-1", "unlimited") + "; declare a maxShape that allows it");
         }
     }
 
     /** Chunks near a cube of 1 MiB that divide the shape evenly. Along an axis that grows, they take what is left. */
-    static Dims chunksFor(Dims shape, Dims maxShape, int elementSize) {
+    private static Dims chunksFor(Dims shape, Dims maxShape, int elementSize, long growingBytes) {
         long[] chunk = new long[shape.axes()];
         Arrays.setAll(chunk, axis -> axis == 0 && maxShape.get(0) == Dims.UNLIMITED ? 1 : Math.max(1, shape.get(axis)));
         while (Dims.of(chunk).elements() > Math.max(1, CHUNK_BYTES / elementSize)) {
@@ -103,7 +111,7 @@ if (!fits) {
                 long most = maxShape.get(axis) == Dims.UNLIMITED ? Long.MAX_VALUE : maxShape.get(axis);
                 if (most > shape.get(axis)
                         && chunk[axis] < most
-                        && 2 * Dims.of(chunk).elements() * elementSize <= GROWING_CHUNK_BYTES) {
+                        && 2 * Dims.of(chunk).elements() * elementSize <= growingBytes) {
                     chunk[axis] = Math.min(most, 2 * chunk[axis]);
                     grown = true;
                 }

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.h5collective.internal.channel.Cbor;
 import org.h5collective.internal.channel.DataChannel;
@@ -30,6 +31,7 @@ public final class ClusterPeers implements Peers, AutoCloseable {
     /** Longer than the cluster takes to down a node; this catches a link that is broken while the node seems well. */
     private static final long SILENT_TICKS = Duration.ofSeconds(60).dividedBy(Gateway.TICK);
 
+    private static final long BURST_MICROS = 200;
     private static final Duration FAREWELL = Duration.ofSeconds(3);
     private static final com.fasterxml.jackson.databind.ObjectReader READER = Cbor.MAPPER.readerFor(Envelope.class);
 
@@ -112,7 +114,11 @@ public final class ClusterPeers implements Peers, AutoCloseable {
     }
 
     void connect(int node, Consumer<Wire.Packet> transport) {
-        links.put(node, new ReliableLink(transport));
+        links.put(
+                node,
+                new ReliableLink(
+                        transport,
+                        CompletableFuture.delayedExecutor(BURST_MICROS, TimeUnit.MICROSECONDS, Runnable::run)));
     }
 
     void agreed(Wire.Roster all) {

@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /**
@@ -21,23 +22,39 @@ public final class ReliableLink {
     private static final int WINDOW = 64;
     private static final int PATIENCE_TICKS = 3;
 
+    /** Messages that follow each other more closely than this wait a moment, and share a packet. */
+    private static final long BURST_NANOS = 200_000;
+
     private final Consumer<Wire.Packet> transport;
+    private final Executor soon;
     private final Deque<ByteBuffer> waiting = new ArrayDeque<>();
     private final Deque<Wire.Packet> unacknowledged = new ArrayDeque<>();
     private final Map<Long, Wire.Packet> early = new HashMap<>();
     private ByteArrayOutputStream arriving = new ByteArrayOutputStream();
     private long sent;
     private long received;
+    private long lastSend = System.nanoTime() - BURST_NANOS;
     private int owed;
     private int silentTicks;
 
-    public ReliableLink(Consumer<Wire.Packet> transport) {
+    /** {@code soon} runs a task after a fraction of a millisecond. */
+    public ReliableLink(Consumer<Wire.Packet> transport, Executor soon) {
+        this.soon = soon;
         this.transport = transport;
     }
 
     public synchronized void send(byte[] message) {
+        long previous = lastSend;
+        lastSend = System.nanoTime();
         waiting.add(ByteBuffer.wrap(message));
-        transmit();
+        if (waiting.size() > 1) {
+            return;
+        }
+        if (lastSend - previous < BURST_NANOS) {
+            soon.execute(this::transmit);
+        } else {
+            transmit();
+        }
     }
 
     /** Returns the messages that this packet completes. */
@@ -92,10 +109,10 @@ public final class ReliableLink {
     }
 
     public synchronized boolean drained() {
-        return unacknowledged.isEmpty();
+        return unacknowledged.isEmpty() && waiting.isEmpty();
     }
 
-    private void transmit() {
+    private synchronized void transmit() {
         while (!waiting.isEmpty() && unacknowledged.size() < WINDOW) {
             List<byte[]> parts = new ArrayList<>();
             boolean cut = false;

@@ -28,8 +28,8 @@ public final class Launch {
 
     /**
      * Starts the only node of a job.
- *
- * @param host an actor system to run in, or null for one of the job's own
+     *
+     * @param host an actor system to run in, or null for one of the job's own
      * @param disk null for the real one
      */
     public static Engine local(int ranks, Config given, @Nullable ActorSystem<?> host, @Nullable Disk disk) {

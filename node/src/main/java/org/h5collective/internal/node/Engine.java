@@ -58,7 +58,7 @@ public final class Engine implements Post, AutoCloseable {
     private final ExecutorService analysts =
             Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), Threads.named("analyst"));
     private final ExecutorService callbacks = new java.util.concurrent.ForkJoinPool();
-private final NodeFiles files;
+    private final NodeFiles files;
     private final List<Calls> calls;
     private final List<Analysis> analyses;
     private final Map<Integer, Run> runs = new HashMap<>();
@@ -157,7 +157,8 @@ private final NodeFiles files;
                                                 number,
                                                 calls.get(i),
                                                 message -> toWorker(rank, message),
-                                                analyses.get(i), callbacks);
+                                                analyses.get(i),
+                                                callbacks);
                                     })
                                     .toList(),
                             code);
@@ -279,7 +280,7 @@ private final NodeFiles files;
         actors = null;
         closers.forEach(Runnable::run);
         callbacks.shutdown();
-analysts.shutdown();
+        analysts.shutdown();
         blocking.shutdown();
         Threads.await(blocking, STOP_SECONDS);
         buffers.close();

@@ -157,10 +157,12 @@ public final class Memory {
         long into = to.checked(toAt, Math.multiplyExact(repeat - 1, toStride) + length);
         Object source = array;
         Object target = to.array;
-if (length == 1) {
-    for (long run = 0; run < repeat; run++, from += stride, into += toStride) { UNSAFE.putByte(target, into, UNSAFE.getByte(source, from)); }
-    return;
-}
+        if (length == 1) {
+            for (long run = 0; run < repeat; run++, from += stride, into += toStride) {
+                UNSAFE.putByte(target, into, UNSAFE.getByte(source, from));
+            }
+            return;
+        }
         for (long run = 0; run < repeat; run++, from += stride, into += toStride) {
             copy(source, from, target, into, length);
         }

@@ -24,11 +24,11 @@ public final class Analysis {
         for (Block block : blocks) {
             Selection selection = block.selection();
             if (selection instanceof Selection.Append && tiling.shape().axes() == 1) {
-    patterns.add(block.values() == 0 ? NOTHING : new RangePattern(tiling.elements(), row, block.values()));
-    row += block.values();
-    continue;
-}
-if (selection instanceof Selection.Append) {
+                patterns.add(block.values() == 0 ? NOTHING : new RangePattern(tiling.elements(), row, block.values()));
+                row += block.values();
+                continue;
+            }
+            if (selection instanceof Selection.Append) {
                 Dims shape = tiling.shape();
                 long rows =
                         block.values() == 0 ? 0 : block.values() / shape.tail().elements();

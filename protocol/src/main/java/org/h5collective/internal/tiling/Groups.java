@@ -22,9 +22,11 @@ public record Groups(long[] tiles, int[] starts, int[] order) {
             lowest = Math.min(lowest, keys[i]);
             highest = Math.max(highest, keys[i]);
         }
-        if (!ascending && highest - lowest < Math.min(count, 1 << DIGIT_BITS)) { return counted(keys, count, lowest, (int) (highest - lowest) + 1); }
-int[] order = new int[count];
-Arrays.setAll(order, i -> i);
+        if (!ascending && highest - lowest < Math.min(count, 1 << DIGIT_BITS)) {
+            return counted(keys, count, lowest, (int) (highest - lowest) + 1);
+        }
+        int[] order = new int[count];
+        Arrays.setAll(order, i -> i);
         for (int shift = 0; !ascending && shift < 64 && (highest - lowest) >>> shift != 0; shift += DIGIT_BITS) {
             order = byDigit(
                     keys, order, lowest, shift, (int) Math.min(1 << DIGIT_BITS, ((highest - lowest) >>> shift) + 1));
@@ -45,18 +47,27 @@ Arrays.setAll(order, i -> i);
     }
 
     /** Many items in few tiles need one pass to count and one to place. */
-private static Groups counted(long[] keys, int count, long lowest, int range) {
-    int[] next = new int[range + 1];
-    for (int i = 0; i < count; i++) { next[(int) (keys[i] - lowest) + 1]++; }
-    int[] occupied = IntStream.range(0, range).filter(tile -> next[tile + 1] > 0).toArray();
-    for (int tile = 0; tile < range; tile++) { next[tile + 1] += next[tile]; }
-    int[] starts = IntStream.concat(Arrays.stream(occupied).map(tile -> next[tile]), IntStream.of(count)).toArray();
-    int[] order = new int[count];
-    for (int i = 0; i < count; i++) { order[next[(int) (keys[i] - lowest)]++] = i; }
-    return new Groups(Arrays.stream(occupied).mapToLong(tile -> lowest + tile).toArray(), starts, order);
-}
+    private static Groups counted(long[] keys, int count, long lowest, int range) {
+        int[] next = new int[range + 1];
+        for (int i = 0; i < count; i++) {
+            next[(int) (keys[i] - lowest) + 1]++;
+        }
+        int[] occupied =
+                IntStream.range(0, range).filter(tile -> next[tile + 1] > 0).toArray();
+        for (int tile = 0; tile < range; tile++) {
+            next[tile + 1] += next[tile];
+        }
+        int[] starts = IntStream.concat(Arrays.stream(occupied).map(tile -> next[tile]), IntStream.of(count))
+                .toArray();
+        int[] order = new int[count];
+        for (int i = 0; i < count; i++) {
+            order[next[(int) (keys[i] - lowest)]++] = i;
+        }
+        return new Groups(
+                Arrays.stream(occupied).mapToLong(tile -> lowest + tile).toArray(), starts, order);
+    }
 
-private static int[] byDigit(long[] keys, int[] order, long lowest, int shift, int digits) {
+    private static int[] byDigit(long[] keys, int[] order, long lowest, int shift, int digits) {
         int mask = (1 << DIGIT_BITS) - 1;
         int[] next = new int[digits + 1];
         for (int i = 0; i < order.length; i++) {

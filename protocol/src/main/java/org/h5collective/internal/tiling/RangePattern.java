@@ -18,16 +18,17 @@ record RangePattern(int window, long start, long elements) implements Pattern {
     }
 
     Footprint footprint() {
-    long[] tiles = new long[elements == 0 ? 0 : Touches.requireRoom((start + elements - 1) / window - start / window + 1)];
-    long[] counts = new long[tiles.length];
-    for (int i = 0; i < tiles.length; i++) {
-        tiles[i] = start / window + i;
-        counts[i] = end(tiles[i]) - begin(tiles[i]);
+        long[] tiles =
+                new long[elements == 0 ? 0 : Touches.requireRoom((start + elements - 1) / window - start / window + 1)];
+        long[] counts = new long[tiles.length];
+        for (int i = 0; i < tiles.length; i++) {
+            tiles[i] = start / window + i;
+            counts[i] = end(tiles[i]) - begin(tiles[i]);
+        }
+        return new Footprint(tiles, counts);
     }
-    return new Footprint(tiles, counts);
-}
 
-private long begin(long tile) {
+    private long begin(long tile) {
         return Math.max(start, tile * window);
     }
 

@@ -26,13 +26,14 @@ public final class Touches {
     }
 
     static int requireRoom(long count) {
-    if (count > 1024 && count >= Math.min(MAX, Runtime.getRuntime().maxMemory() / 512)) {
-        throw new H5Exception("the collective has over " + count + " pieces of chunks, too many to plan with this heap; use larger chunks or several collectives");
+        if (count > 1024 && count >= Math.min(MAX, Runtime.getRuntime().maxMemory() / 512)) {
+            throw new H5Exception("the collective has over " + count
+                    + " pieces of chunks, too many to plan with this heap; use larger chunks or several collectives");
+        }
+        return (int) count;
     }
-    return (int) count;
-}
 
-public int size() {
+    public int size() {
         return size;
     }
 
@@ -48,9 +49,11 @@ public int size() {
         return Groups.of(tiles, size);
     }
 
-    int[] owners(Groups groups) { return groups.sorted(owners); }
+    int[] owners(Groups groups) {
+        return groups.sorted(owners);
+    }
 
-Footprint footprint(Groups groups) {
+    Footprint footprint(Groups groups) {
         long[] totals = new long[groups.tiles().length];
         for (int group = 0; group < totals.length; group++) {
             for (int i = groups.starts()[group]; i < groups.starts()[group + 1]; i++) {

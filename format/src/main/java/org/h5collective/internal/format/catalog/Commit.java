@@ -91,7 +91,8 @@ final class Commit {
             byte[] header = node.encode(attributes);
             node.address = catalog.space().allocate(header.length);
             node.header = List.of(new Extent(node.address, header.length));
-            if (node.referrers().isEmpty() && (attributes.isEmpty() || attributes.values().stream().allMatch(attribute -> attribute.placed))) {
+            if (node.referrers().isEmpty()
+                    && (attributes.isEmpty() || attributes.values().stream().allMatch(attribute -> attribute.placed))) {
                 write(node.address, header);
             } else {
                 unfinished.add(node);

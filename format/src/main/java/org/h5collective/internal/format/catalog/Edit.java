@@ -164,9 +164,11 @@ public final class Edit {
     }
 
     private static Schema checked(Schema schema) {
-        if (Numbers.holds(schema.type()) && !(schema.type() instanceof Datatype.Enumeration)) { return schema; }
-requireFits(DatatypeMessage.encode(schema.type()), "the type");
-requireFits(FillValueMessage.encode(schema), "the fill value");
+        if (Numbers.holds(schema.type()) && !(schema.type() instanceof Datatype.Enumeration)) {
+            return schema;
+        }
+        requireFits(DatatypeMessage.encode(schema.type()), "the type");
+        requireFits(FillValueMessage.encode(schema), "the fill value");
         return schema;
     }
 

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A file of the operating system. It owns the descriptor that holds the lock. */
 class FileStorage implements Storage {
-    
 
     private static final long WRITE_BACK_EVERY = 2 << 20;
 
@@ -73,12 +72,12 @@ class FileStorage implements Storage {
     public void writeBulk(ByteBuffer from, long address, boolean streaming) throws IOException {
         int page = BufferPool.PAGE;
         int head = (int) (-address & (page - 1));
-long at = address;
-if (streaming && direct != null && head > 0 && from.remaining() - head >= BULK) {
-    write(from.slice(from.position(), head), at);
-    from.position(from.position() + head);
-    at += head;
-}
+        long at = address;
+        if (streaming && direct != null && head > 0 && from.remaining() - head >= BULK) {
+            write(from.slice(from.position(), head), at);
+            from.position(from.position() + head);
+            at += head;
+        }
         while (streaming
                 && direct != null
                 && from.remaining() >= BULK

@@ -81,13 +81,13 @@ public final class MappedElements implements Elements {
 
     private void touched(long elements) {
         try {
-    if (address != 0 && moved.addAndGet(elements * type.size()) >= RESIDENT_BYTES) {
-        moved.set(0);
-        Posix.forget(address, offset + count * type.size());
-    }
-} finally {
-    Reference.reachabilityFence(this);
-}
+            if (address != 0 && moved.addAndGet(elements * type.size()) >= RESIDENT_BYTES) {
+                moved.set(0);
+                Posix.forget(address, offset + count * type.size());
+            }
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     private Flat flat() {

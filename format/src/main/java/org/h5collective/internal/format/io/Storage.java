@@ -8,9 +8,9 @@ import java.nio.file.Path;
 /** An open file. Many threads may read and write different ranges at once. */
 public interface Storage extends AutoCloseable {
     /** Below this size, a write is left to the page cache, which merges it with its neighbours. */
-int BULK = 256 << 10;
+    int BULK = 256 << 10;
 
-/** The name for messages. */
+    /** The name for messages. */
     String name();
 
     /** Where another node finds these bytes now. */

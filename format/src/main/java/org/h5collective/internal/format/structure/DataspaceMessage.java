@@ -15,7 +15,9 @@ public record DataspaceMessage(Dims shape, Dims maxShape, boolean absent) {
     public Out encode() {
         boolean grows = !maxShape.equals(shape);
         Out out = new Out().u8(2).u8(shape.axes()).u8(grows ? 1 : 0).u8(absent ? 2 : shape.axes() == 0 ? 0 : 1);
-        for (long length : shape.values()) { out.u64(length); }
+        for (long length : shape.values()) {
+            out.u64(length);
+        }
         if (grows) {
             Arrays.stream(maxShape.values()).forEach(out::u64);
         }

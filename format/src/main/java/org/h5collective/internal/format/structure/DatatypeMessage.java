@@ -130,7 +130,8 @@ public final class DatatypeMessage {
             case FLOAT -> real(opaque(in.skip(12), start, size, "float"), (bits & 1) != 0);
             case TIME -> opaque(in.skip(2), start, size, "time");
             case STRING ->
-                new Datatype.Text(size, List.of(Datatype.Padding.values()).get(Math.min(2, bits & 15)), (bits & 0xf0) != 0);
+                new Datatype.Text(
+                        size, List.of(Datatype.Padding.values()).get(Math.min(2, bits & 15)), (bits & 0xf0) != 0);
             case BIT_FIELD -> opaque(in.skip(4), start, size, "bit field");
             case OPAQUE -> opaque(in.skip(bits & 255), start, size, "opaque value");
             case COMPOUND -> compound(in, version, bits & 0xffff, size, depth);

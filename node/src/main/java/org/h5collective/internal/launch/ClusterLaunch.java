@@ -8,11 +8,15 @@ import com.typesafe.config.ConfigFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.h5collective.internal.channel.DataChannel;
 import org.h5collective.internal.cluster.ClusterPeers;
 import org.h5collective.internal.cluster.Wire;
@@ -23,7 +27,9 @@ import org.h5collective.internal.node.Engine;
 import org.h5collective.internal.node.Threads;
 import org.h5collective.internal.protocol.Settings;
 import org.h5collective.model.H5Exception;
+import org.h5collective.model.Names;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Starts a node of a cluster, and waits for the others. */
 final class ClusterLaunch {
@@ -125,7 +131,7 @@ final class ClusterLaunch {
         values.put(
                 "akka.cluster.seed-nodes",
                 cluster.getStringList("seeds").stream()
-                        .map(seed -> seed(name, seed))
+                        .map(seed -> seed(name, seed, cluster.getDuration("join-timeout")))
                         .toList());
         if (managed != null) {
             values.put(
@@ -150,14 +156,20 @@ final class ClusterLaunch {
         }
     }
 
-    private static String seed(String system, String seed) {
+    /** A seed that starts later, as a pod may, has no name yet, so that is waited for. */
+private static String seed(String system, String seed, Duration patience) {
         int colon = seed.lastIndexOf(':');
         if (!seed.substring(colon + 1).matches("\\d{1,5}") || colon < 1) {
             throw new H5Exception("a seed is HOST:PORT, not \"" + seed + "\"");
         }
         InetSocketAddress address =
                 new InetSocketAddress(seed.substring(0, colon), Integer.parseInt(seed.substring(colon + 1)));
-        if (address.isUnresolved()) {
+        for (Instant end = Instant.now().plus(patience); address.isUnresolved() && Instant.now().isBefore(end); ) {
+    LoggerFactory.getLogger(ClusterLaunch.class).warn("waiting for the name of the seed {} to be known", Names.printable(seed));
+    LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(5));
+    address = new InetSocketAddress(address.getHostString(), address.getPort());
+}
+if (address.isUnresolved()) {
             throw new H5Exception("the host name of the seed " + seed + " is unknown");
         }
         return "akka://" + system + "@" + literal(address) + ":" + address.getPort();

@@ -106,8 +106,7 @@ class ProtocolTest {
             assertThat(acknowledged.get()).isNegative();
         }
         assertThat(folder.toFile().list()).isSubsetOf("protocol.h5");
-        assertThat(Arrays.stream(new File("/proc/self/fd").listFiles()).map(ProtocolTest::target))
-                .noneMatch(target -> target.startsWith(folder.toString()));
+        assertThat(Arrays.stream(new File("/proc/self/fd").listFiles()).map(ProtocolTest::target).filter(target -> target.startsWith(folder.toString()))).isEmpty();
     }
 
     private static void check(Trouble trouble, RandomJob job, int culprit, List<String> outcomes, int idleVictim) {

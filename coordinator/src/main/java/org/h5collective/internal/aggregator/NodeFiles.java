@@ -5,10 +5,12 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.h5collective.internal.format.io.Disk;
 import org.h5collective.internal.format.io.Storage;
 import org.h5collective.internal.protocol.FileId;
@@ -32,7 +34,8 @@ public final class NodeFiles {
     private final Executor blocking;
     private final Map<FileId, Held> files = new ConcurrentHashMap<>();
     /** The last duty on each file. A file's duties run in order. */
-    private final Map<FileId, CompletableFuture<?>> duties = new ConcurrentHashMap<>();
+    private final Map<FileId, CompletableFuture<?>> duties = new HashMap<>();
+private boolean stopped;
 
     public NodeFiles(int node, Disk disk, Post post, Executor blocking) {
         this.node = node;
@@ -59,7 +62,8 @@ public final class NodeFiles {
         return held.file;
     }
 
-    public void attach(ToNode.Attach order) {
+    public synchronized void attach(ToNode.Attach order) {
+    if (stopped) { return; }
         perform(order.file(), ToCoordinator.Duty.ATTACH, () -> {
             Storage storage = disk.attach(Path.of(order.path()), order.writing());
             try {
@@ -80,11 +84,11 @@ public final class NodeFiles {
         });
     }
 
-    public void force(FileId id) {
+    public synchronized void force(FileId id) {
         perform(id, ToCoordinator.Duty.FORCE, () -> get(id).storage.force());
     }
 
-    public void detach(FileId id) {
+    public synchronized void detach(FileId id) {
         perform(id, ToCoordinator.Duty.DETACH, () -> close(id));
         duties.remove(id);
     }
@@ -97,9 +101,10 @@ public final class NodeFiles {
     }
 
     /** Stops all work of a node that has lost its job. */
-    public void detachAll() {
-        files.keySet().forEach(this::detach);
-    }
+    public synchronized void detachAll() {
+    stopped = true;
+    Stream.concat(files.keySet().stream(), duties.keySet().stream()).distinct().toList().forEach(this::detach);
+}
 
     /** Waits until no aggregator touches a file, and lets go of it. */
     public void close(FileId id) throws IOException {
@@ -115,19 +120,16 @@ public final class NodeFiles {
     }
 
     private void perform(FileId id, ToCoordinator.Duty duty, Work work) {
-        duties.compute(
-                id,
-                (unused, before) -> (before != null ? before : CompletableFuture.completedFuture(true))
-                        .thenRunAsync(
-                                () -> {
-                                    String failure = null;
-                                    try {
-                                        work.run();
-                                    } catch (IOException | RuntimeException | Error e) {
-                                        failure = H5Exception.describe(e);
-                                    }
-                                    post.toCoordinator(new ToCoordinator.Acknowledged(id, node, duty, failure));
-                                },
-                                blocking));
+        CompletableFuture<?> before = duties.get(id);
+duties.put(id, CompletableFuture.runAsync(() -> {
+    String failure = null;
+    try {
+        if (before != null) { before.join(); }
+        work.run();
+    } catch (IOException | RuntimeException | Error e) {
+        failure = H5Exception.describe(e);
+    }
+    post.toCoordinator(new ToCoordinator.Acknowledged(id, node, duty, failure));
+}, blocking));
     }
 }

@@ -57,7 +57,7 @@ final class FileSession {
     private @Nullable Dispatch dispatch;
     private Runnable afterDispatch = () -> {};
     private @Nullable String failure;
-    private CompletableFuture<?> io = CompletableFuture.completedFuture(true);
+    private volatile CompletableFuture<?> io = CompletableFuture.completedFuture(true);
     private boolean offloaded;
     private boolean advancing;
     /** Whether the last commit is durable, after which nothing can fail the file. */
@@ -174,7 +174,10 @@ final class FileSession {
 
     /** Lets go of the file when the coordinator stops. It stands at its last commit. */
     void abandon() {
-        io = io.whenCompleteAsync((unused, error) -> release(), services.blocking());
+        services.blocking().execute(() -> {
+    io.join();
+    release();
+});
     }
 
     Monitor.FileStatus status() {

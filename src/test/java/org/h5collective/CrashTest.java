@@ -85,11 +85,11 @@ class CrashTest {
         Model state = Survivors.requireCommit(job, path, acknowledged);
         List<Model> later = job.states.subList(Math.max(0, acknowledged), job.nextCommit(acknowledged) + 1);
         if (random.nextBoolean()) {
-            state = state.rework(path, random);
+            state = state.rework(path, random, false);
         }
         Jobs.run(2, rank -> rank.update(path, file -> file.append("/later", Jobs.ramp(100, 100L * rank.number()))));
         state.check(path, later);
         assertThat(Libhdf5.values(path, "/later")).isEqualTo(Jobs.ramp(200, 0));
-        state.rework(path, random).check(path, List.of());
+        state.rework(path, random, true).check(path, List.of());
     }
 }

@@ -12,9 +12,9 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.h5collective.data.DatasetSpec;
+import org.h5collective.model.Access;
 import org.h5collective.model.Datatype;
 import org.h5collective.model.Selection;
-import org.h5collective.rank.Access;
 import org.h5collective.rank.Collective;
 import org.h5collective.support.Jobs;
 import org.h5collective.support.Libhdf5;
@@ -37,7 +37,7 @@ class ModelTest {
             RandomJob job = new RandomJob(seed, 10, seed % 5 == 0 ? 20_000 : 300);
             Jobs.run(job.ranks, Jobs.tiny(random), null, rank -> job.perform(rank, path, step -> {}));
             job.result().check(path, List.of());
-            Model reworked = job.result().rework(path, random);
+            Model reworked = job.result().rework(path, random, true);
             reworked.check(path, List.of());
             Map<String, Model.Array> grown = new TreeMap<>(reworked.arrays());
             grown.replaceAll((name, array) -> array.growing()

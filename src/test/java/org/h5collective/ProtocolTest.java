@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.h5collective.internal.format.io.LocalDisk;
 import org.h5collective.internal.protocol.Topology;
-import org.h5collective.rank.Access;
+import org.h5collective.model.Access;
 import org.h5collective.support.Jobs;
 import org.h5collective.support.RandomJob;
 import org.h5collective.support.SimulatedCluster;

@@ -83,8 +83,8 @@ public record Model(Map<String, Model.Array> arrays, Set<String> deleted, String
         }
     }
 
-    /** Has libhdf5 shrink and grow all that can grow, write to it, and add and remove links. Returns the new state. */
-    public Model rework(Path path, SplittableRandom random) {
+    /** Has libhdf5 resize all that can grow, write to it, and add links. Returns the new state. */
+    public Model rework(Path path, SplittableRandom random, boolean shrinking) {
         Map<String, Array> next = new TreeMap<>(arrays);
         try (Libhdf5 file = Libhdf5.update(path)) {
             arrays.forEach((name, array) -> {
@@ -92,7 +92,7 @@ public record Model(Map<String, Model.Array> arrays, Set<String> deleted, String
                         array.type, array.shape, file.values(name), array.fill, array.contiguous, array.growing);
                 for (int round = 0; array.growing && round < 2; round++) {
                     changed = changed.resized(Arrays.stream(changed.shape)
-                            .map(length -> random.nextLong(length * 3 / 2 + 3))
+                            .map(length -> random.nextLong(shrinking ? 0 : length, length * 3 / 2 + 3))
                             .toArray());
                     file.resize(name, changed.shape);
                     assertThat(file.values(name)).as(name).isEqualTo(changed.values);

@@ -19,11 +19,11 @@ import java.util.stream.LongStream;
 import org.h5collective.data.Data;
 import org.h5collective.data.DatasetSpec;
 import org.h5collective.data.Value;
+import org.h5collective.model.Access;
 import org.h5collective.model.Datatype;
 import org.h5collective.model.Dims;
 import org.h5collective.model.Filter;
 import org.h5collective.model.Selection;
-import org.h5collective.rank.Access;
 import org.h5collective.rank.Collective;
 import org.h5collective.rank.Rank;
 

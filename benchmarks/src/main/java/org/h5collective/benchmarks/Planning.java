@@ -17,6 +17,7 @@ import org.h5collective.internal.protocol.Domain;
 import org.h5collective.internal.protocol.Request;
 import org.h5collective.internal.protocol.Settings;
 import org.h5collective.internal.protocol.Topology;
+import org.h5collective.internal.settle.Guesses;
 import org.h5collective.internal.settle.Settlement;
 import org.h5collective.internal.tiling.Analysis;
 import org.h5collective.internal.tiling.Block;
@@ -74,7 +75,7 @@ public final class Planning {
     private static List<Planner.Assignment> plan(
             List<Request.Transfer> requests, Topology topology, Settings settings) {
         Catalog catalog = Catalog.empty();
-        Settlement settlement = new Settlement(catalog, new Settlement.Guesses());
+        Settlement settlement = new Settlement(catalog, new Guesses());
         IntStream.range(0, RANKS).forEach(rank -> settlement.add(rank, 0, requests.get(rank)));
         Settlement.Use use = settlement.apply().get(0);
         Contents contents = new Contents(settings, catalog.space(), new long[topology.nodes()]);

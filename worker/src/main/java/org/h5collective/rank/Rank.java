@@ -10,6 +10,7 @@ import org.h5collective.internal.protocol.FileId;
 import org.h5collective.internal.protocol.Request;
 import org.h5collective.internal.protocol.ToWorker;
 import org.h5collective.internal.worker.Line;
+import org.h5collective.model.Access;
 import org.h5collective.model.H5Exception;
 
 /**
@@ -99,7 +100,7 @@ public final class Rank {
         requireOwner();
         FileId id = new FileId(line.run(), opened++);
         SharedFile.checked(line.await(
-                line.call(id, new Request.Open(path.toString(), Request.Mode.valueOf(access.name())), null)));
+                line.call(id, new Request.Open(path.toString(), access), null)));
         SharedFile file = new SharedFile(this, line, id, path);
         open.add(file);
         return file;

@@ -2,6 +2,8 @@ package org.h5collective.rank;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -42,4 +44,14 @@ final class Watched<T> extends CompletableFuture<T> {
         seen.set(true);
         return super.exceptionally(handler);
     }
+
+@Override
+public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+    try {
+        return super.get(timeout, unit);
+    } catch (ExecutionException e) {
+        seen.set(true);
+        throw e;
+    }
+}
 }

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.h5collective.internal.format.source.DecodedChunks;
 import org.h5collective.internal.jobfile.JobFile;
-import org.h5collective.rank.Access;
+import org.h5collective.model.Access;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -45,7 +45,8 @@ public final class Coordinator {
     private final Shared shared;
     private final Map<FileId, FileSession> sessions = new LinkedHashMap<>();
     private int run;
-    private int ended;
+    private boolean begun;
+private int ended;
     private @Nullable String runFailure;
     /** Set when ranks are lost, after which no run can succeed. */
     private @Nullable String jobFailure;
@@ -100,7 +101,8 @@ public final class Coordinator {
     }
 
     private void onFile(ToCoordinator.AboutFile message) {
-        FileSession known = sessions.get(message.file());
+        if (message instanceof ToCoordinator.Submit && message.file().run() == run) { begin(); }
+FileSession known = sessions.get(message.file());
         if (known != null) {
             known.guarded(() -> known.receive(message));
         } else if (message instanceof ToCoordinator.Submit submit
@@ -120,12 +122,10 @@ public final class Coordinator {
     }
 
     private void onRankEnded(ToCoordinator.RankEnded end) {
-        if (end.run() != run || shared.ended.get(end.rank())) {
-            return;
-        }
-        if (end.failure() != null) {
-            fail(end.failure());
-        }
+        if (end.run() != run) { return; }
+begin();
+if (end.failure() != null) { fail(end.failure()); }
+if (shared.ended.get(end.rank())) { return; }
         shared.ended.set(end.rank());
         ended++;
         each(session -> session.rankEnded(end.rank()));
@@ -142,7 +142,7 @@ public final class Coordinator {
         String reason = topology.describe(node) + " " + loss.reason();
         BitSet ranks = new BitSet();
         ranks.set(topology.firstRank(node), topology.firstRank(node + 1));
-        boolean running = ranks.stream().anyMatch(rank -> !shared.ended.get(rank));
+        boolean running = begun && ranks.stream().anyMatch(rank -> !shared.ended.get(rank));
         if (!ranks.isEmpty()) {
             jobFailure = jobFailure != null ? jobFailure : reason;
             if (running) {
@@ -157,7 +157,14 @@ public final class Coordinator {
         }
     }
 
-    private void giveUpOnLostRanks() {
+    /** A node that leaves between runs fails only a run that is then begun. */
+private void begin() {
+    boolean doomed = !begun && jobFailure != null;
+    begun = true;
+    if (doomed) { giveUpOnLostRanks(); }
+}
+
+private void giveUpOnLostRanks() {
         fail(requireNonNull(jobFailure));
         Topology topology = services.topology();
         shared.lost.stream().forEach(node -> shared.ended.set(topology.firstRank(node), topology.firstRank(node + 1)));
@@ -189,13 +196,7 @@ public final class Coordinator {
         shared.ended.clear();
         ended = 0;
         runFailure = null;
-        if (jobFailure != null
-                && shared.lost.stream()
-                                .map(node -> services.topology().host(node).ranks())
-                                .sum()
-                        < services.topology().ranks()) {
-            giveUpOnLostRanks();
-        }
+        begun = false;
     }
 
     private void broadcast(ToNode message) {

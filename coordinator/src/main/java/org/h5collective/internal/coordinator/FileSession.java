@@ -6,17 +6,12 @@ import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.h5collective.internal.aggregator.OpenFile;
-import org.h5collective.internal.memory.BufferPool;
 import org.h5collective.internal.plan.Contents;
-import org.h5collective.internal.plan.Planner;
-import org.h5collective.internal.plan.Windows;
 import org.h5collective.internal.protocol.FileId;
 import org.h5collective.internal.protocol.Request;
 import org.h5collective.internal.protocol.ToCoordinator;
@@ -48,14 +43,14 @@ final class FileSession {
     private final Coordinator.Shared shared;
     private final Rendezvous ranks;
     private final Crew crew;
-    private final Stall stall;
+    private final Rounds rounds;
+private final Stall stall;
     private ToCoordinator.@Nullable Submit opener;
     private volatile @Nullable HeldFile held;
     private Phase phase = Phase.OPENING;
     private @Nullable Transfer transfer;
     private @Nullable Movement movement;
-    private @Nullable Dispatch dispatch;
-    private Runnable afterDispatch = () -> {};
+    
     private @Nullable String failure;
     private volatile CompletableFuture<?> io = CompletableFuture.completedFuture(true);
     private boolean offloaded;
@@ -73,7 +68,8 @@ final class FileSession {
         this.shared = shared;
         this.ranks = new Rendezvous(services.topology().ranks(), shared.ended());
         this.crew = new Crew(id, services);
-        this.stall = new Stall(services.settings());
+        this.rounds = new Rounds(id, services, crew);
+this.stall = new Stall(services.settings());
     }
 
     boolean closed() {
@@ -107,22 +103,10 @@ final class FileSession {
         } else if (message instanceof ToCoordinator.Surveyed answer) {
             requireNonNull(transfer).surveyed(answer);
         } else if (message instanceof ToCoordinator.Lease lease && alive(lease.aggregator())) {
-            long address = file().catalog()
-                    .space()
-                    .allocate(
-                            lease.bytes(),
-                            Math.min(BufferPool.PAGE, Windows.alignment(lease.bytes() / 4, services.settings())));
-            services.post()
-                    .toNode(
-                            services.topology().nodeOfAggregator(lease.aggregator()),
-                            new ToNode.Granted(id, lease.aggregator(), address));
+            rounds.lease(lease, file().catalog().space());
         } else if (message instanceof ToCoordinator.Done done && alive(done.aggregator())) {
             stall.progress();
-            requireNonNull(dispatch).done(done);
-            if (phase == Phase.MOVING) {
-                services.monitor().progress(dispatch.progress());
-            }
-            afterDispatch.run();
+            rounds.done(done, phase == Phase.MOVING);
         }
     }
 
@@ -132,17 +116,9 @@ final class FileSession {
 
     /** Goes on without a node that had no ranks, if nothing is lost with it. */
     void nodeLost(int node, String reason) {
-        Dispatch running = dispatch != null && !dispatch.over() && failure == null ? dispatch : null;
-        if (crew.holdsChanges(node) || (running != null && !running.canRedo(node))) {
-            fail(reason + ", with writes to " + path() + " that cannot be redone");
-        }
-        crew.lost(node);
-        if (running != null && failure == null) {
-            int heir = crew.writers().nextSetBit(0);
-            file().contents().moveCache(node, heir);
-            running.redo(node, heir);
-            afterDispatch.run();
-        }
+        if (!rounds.canSpare(node)) { fail(reason + ", with writes to " + path() + " that cannot be redone"); }
+crew.lost(node);
+if (failure == null) { rounds.redo(node, () -> file().contents()); }
     }
 
     void tick() {
@@ -156,8 +132,9 @@ final class FileSession {
             fail(reason);
             // A disk that hangs must not hang the ranks.
             if (phase != Phase.CLOSED && stall.expiredTwice()) {
-                end();
-            }
+    abandon();
+    end();
+}
         });
     }
 
@@ -194,7 +171,7 @@ final class FileSession {
                 Topology.ranges(ranks.arrived()),
                 waiting ? Topology.ranges(awaited()) : "",
                 Topology.ranges(crew.writers()),
-                dispatch == null ? Map.of() : dispatch.domainsByAggregator(),
+                rounds.lastPlan(),
                 last);
     }
 
@@ -216,37 +193,7 @@ final class FileSession {
         return file().contents().new Round(writers());
     }
 
-    /** Has the aggregators work off a round. A failed read is handed on; a failed write fails the file. */
-    void run(Contents.Round round, Overlap overlap, Consumer<Dispatch> then) {
-        Dispatch next = new Dispatch(
-                id,
-                services,
-                Planner.domains(
-                        round.works(),
-                        overlap,
-                        services.topology(),
-                        services.settings().window()));
-        if (next.over()) {
-            then.accept(next);
-            return;
-        }
-        if (phase != Phase.COMMITTING) {
-            enter(Phase.MOVING);
-        }
-        dispatch = next;
-        afterDispatch = () -> {
-            if (next.failure() != null && next.writes()) {
-                fail(path() + ": " + next.failure());
-            } else if (next.over()) {
-                if (next.failure() == null) {
-                    next.finish(round, crew::wrote);
-                }
-                afterDispatch = () -> {};
-                then.accept(next);
-            }
-        };
-        next.start();
-    }
+    Rounds rounds() { return rounds; }
 
     /** Runs I/O on another thread, which has the catalog to itself until it is done. */
     void offload(Blocking work, Runnable then) {
@@ -358,8 +305,8 @@ final class FileSession {
         if (requests == null) {
             return false;
         }
-        Request request =
-                requests.isEmpty() ? new Request.Commit(true) : requests.get(0).request();
+        if (requests.isEmpty()) { throw new H5Exception("its ranks have ended without finishing it"); }
+Request request = requests.get(0).request();
         if (request instanceof Request.Transfer) {
             Transfer next = new Transfer(this, file(), services, requests, stall.elapsed());
             transfer = next;
@@ -401,9 +348,7 @@ final class FileSession {
         }
         Contents.Round round = round();
         round.flush();
-        run(
-                round,
-                Overlap.MUST_AGREE,
+        rounds.run(round, Overlap.MUST_AGREE,
                 flushed -> crew.force(() -> offload(
                         () -> file.catalog().commit(file.storage()),
                         () -> {
@@ -461,7 +406,7 @@ final class FileSession {
                     held.contents().close();
                 }
                 held = null;
-                dispatch = null;
+                rounds.forget();
                 transfer = null;
                 end();
             });

@@ -19,32 +19,33 @@ import org.h5collective.internal.plan.Contents;
 import org.h5collective.internal.protocol.FileId;
 import org.h5collective.internal.protocol.Request;
 import org.h5collective.internal.protocol.ToNode;
-import org.h5collective.internal.settle.Settlement;
+import org.h5collective.internal.settle.Guesses;
+import org.h5collective.model.Access;
 import org.jspecify.annotations.Nullable;
 
 /** A file that the coordinator has opened and locked, with all that it knows of it. */
-record HeldFile(Storage storage, Request.Mode mode, Catalog catalog, Contents contents, Settlement.Guesses guesses) {
+record HeldFile(Storage storage, Access mode, Catalog catalog, Contents contents, Guesses guesses) {
     private static final int PROOF_BYTES = 16;
     private static final SecureRandom RANDOM = new SecureRandom();
 
     static HeldFile open(Request.Open request, Services services, long[] cacheRoom) throws IOException {
         Path path = Path.of(request.path());
-        Request.Mode mode = request.mode();
+        Access mode = request.mode();
         Storage storage = switch (mode) {
-            case CREATE, REPLACE -> services.disk().create(path, mode == Request.Mode.REPLACE);
+            case CREATE, REPLACE -> services.disk().create(path, mode == Access.REPLACE);
             case UPDATE -> services.disk().update(path);
             case READ -> services.disk().read(path);
         };
         try {
-            Catalog catalog = mode == Request.Mode.READ
+            Catalog catalog = mode == Access.READ
                     ? Catalog.read(storage)
-                    : mode == Request.Mode.UPDATE ? Catalog.update(storage) : Catalog.empty();
+                    : mode == Access.UPDATE ? Catalog.update(storage) : Catalog.empty();
             return new HeldFile(
                     storage,
                     mode,
                     catalog,
                     new Contents(services.settings(), catalog.space(), cacheRoom),
-                    new Settlement.Guesses());
+                    new Guesses());
         } catch (IOException | RuntimeException | Error e) {
             storage.close();
             throw e;
@@ -52,7 +53,7 @@ record HeldFile(Storage storage, Request.Mode mode, Catalog catalog, Contents co
     }
 
     boolean writing() {
-        return mode != Request.Mode.READ;
+        return mode != Access.READ;
     }
 
     /** What lets other nodes prove that they see this file, or null if they must not write to it. */

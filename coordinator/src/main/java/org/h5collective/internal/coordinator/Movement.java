@@ -18,6 +18,7 @@ import org.h5collective.internal.protocol.Effort;
 import org.h5collective.internal.protocol.Request;
 import org.h5collective.internal.protocol.ToCoordinator;
 import org.h5collective.model.Dims;
+import org.h5collective.model.H5Exception;
 import org.h5collective.model.Overlap;
 import org.h5collective.model.Report;
 
@@ -83,7 +84,7 @@ final class Movement {
             for (Transfer.Part part : entry.getValue()) {
                 written += part.use().read() || !schema.filters().isEmpty()
                         ? 0
-                        : part.values() * schema.type().size();
+                        : part.bytes();
             }
             Chore chore = written == 0 ? null : file.contents().prepare(entry.getKey());
             if (chore != null) {
@@ -123,7 +124,7 @@ final class Movement {
         }
         Contents.Round round = session.round();
         shrunk.forEach(round::trim);
-        session.run(round, Overlap.MUST_AGREE, unused -> move());
+        session.rounds().run(round, Overlap.MUST_AGREE, unused -> move());
     }
 
     private void move() {
@@ -145,7 +146,10 @@ final class Movement {
         });
         round.transfer(Planner.tiles(demands, services.topology(), session.writers()));
         long planned = System.nanoTime();
-        session.run(round, first.overlap, dispatch -> {
+        session.rounds().run(round, first.overlap, dispatch -> {
+    // Changes that came with a failed read cannot be taken back any more, and must not be committed.
+    String failure = dispatch.failure();
+    if (failure != null && first.changes()) { throw new H5Exception(failure); }
             Effort effort = dispatch.effort();
             Report report = new Report(
                     bytes,
@@ -159,8 +163,8 @@ final class Movement {
                     effort.exchangeNanos(),
                     effort.filterNanos(),
                     effort.ioNanos());
-            session.moved(transfers.size(), report, !dispatch.writes(), dispatch.failure());
-            transfers.forEach(transfer -> transfer.answer(dispatch.failure(), report));
+            session.moved(transfers.size(), report, !dispatch.writes(), failure);
+            transfers.forEach(transfer -> transfer.answer(failure, report));
         });
     }
 

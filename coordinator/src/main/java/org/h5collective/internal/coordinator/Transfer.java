@@ -59,7 +59,9 @@ final class Transfer {
             return values;
         }
 
-        boolean appends() {
+        long bytes() { return values() * use.dataset().schema().type().size(); }
+
+boolean appends() {
             return use.shares().stream()
                     .map(Share::claim)
                     .allMatch(claim -> claim.values()
@@ -130,14 +132,16 @@ final class Transfer {
         }
     }
 
-    Map<Dataset, Dims> shrunk() {
+    boolean changes() { return requests.stream().anyMatch(submit -> !((Request.Transfer) submit.request()).changes().isEmpty()); }
+
+Map<Dataset, Dims> shrunk() {
         return settlement.shrunk();
     }
 
     long bytes() {
         long bytes = 0;
         for (Part part : parts.values()) {
-            bytes += part.values() * part.use.dataset().schema().type().size();
+            bytes += part.bytes();
         }
         return bytes;
     }

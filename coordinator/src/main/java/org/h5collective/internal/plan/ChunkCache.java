@@ -1,5 +1,8 @@
 package org.h5collective.internal.plan;
 
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,18 +58,25 @@ final class ChunkCache {
         return List.copyOf(entries.values());
     }
 
-    /** A place on a node, made if need be by evicting chunks that this round has not used; null if there is none. */
+    /** A place on a node, made if need be by evicting chunks that this round has not used; null if there is none. A node that is found {@code full} is not searched again. */
     @Nullable
-    Entry admit(Key key, int node, long chunkBytes, long round, Consumer<Entry> evict) {
+    Entry admit(Key key, int node, long chunkBytes, long round, BitSet full, Consumer<Entry> evict) {
         long bytes = chunkBytes + OVERHEAD;
-        while (room[node] < bytes) {
-            Entry oldest = isEmpty() ? null : entries.values().iterator().next();
-            if (oldest == null || oldest.round == round) {
-                return null;
-            }
-            remove(oldest);
-            evict.accept(oldest);
-        }
+        List<Entry> victims = new ArrayList<>();
+long freed = 0;
+for (Iterator<Entry> oldest = entries.values().iterator(); room[node] + freed < bytes; ) {
+    Entry entry = oldest.hasNext() && !full.get(node) ? oldest.next() : null;
+    if (entry == null || entry.round == round) {
+        full.set(node);
+        return null;
+    }
+    if (entry.node == node) {
+        victims.add(entry);
+        freed += entry.bytes;
+    }
+}
+victims.forEach(this::remove);
+victims.forEach(evict);
         Entry entry = new Entry(key, ++slots, bytes, node);
         room[node] -= bytes;
         entries.put(key, entry);

@@ -61,7 +61,8 @@ public final class Contents {
         private final List<TileWork> works = new ArrayList<>();
         private final IdentityHashMap<Domain.Target, Dataset> datasets = new IdentityHashMap<>();
         private final Map<Dataset, Domain.Target> flushed = new HashMap<>();
-        private final int[] writers;
+        private final BitSet full = new BitSet();
+private final int[] writers;
 
         public Round(BitSet writers) {
             this.writers = writers.stream().toArray();
@@ -171,12 +172,9 @@ public final class Contents {
             ChunkCache.Entry entry = cache.isEmpty() ? null : cache.get(key);
             if (entry != null) {
                 entry.filled += writing ? tile.elements() : 0;
-                boolean full = writing && entry.filled >= capacity(schema, key.origin());
-                if (full) {
-                    cache.remove(entry);
-                }
-                return cached(
-                        target, tile.number(), entry, full ? Domain.Fate.STORE : Domain.Fate.KEEP, tile.sources());
+                boolean whole = writing && entry.filled >= capacity(schema, key.origin());
+if (whole) { cache.remove(entry); }
+return cached(target, tile.number(), entry, whole ? Domain.Fate.STORE : Domain.Fate.KEEP, tile.sources());
             }
             // The memory of strings is not known here, so they are not cached.
             if (writing
@@ -186,8 +184,7 @@ public final class Contents {
                         key,
                         tile.node(),
                         (long) target.tiling().elements() * schema.type().size(),
-                        number,
-                        this::evict);
+                        number, full, this::evict);
             }
             if (entry != null) {
                 entry.filled = tile.elements();

@@ -4,17 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.h5collective.data.DatasetSpec;
 import org.h5collective.data.Schema;
 import org.h5collective.internal.format.catalog.Catalog;
 import org.h5collective.internal.format.catalog.Dataset;
@@ -39,25 +33,21 @@ public final class Settlement {
     /** A dataset, and the claims on it that have values or must be checked. */
     public record Use(Dataset dataset, boolean read, List<Share> shares) {}
 
-    /** The datasets of a file whose type was a guess, with what was declared. The first values settle it. */
-    public static final class Guesses {
-        private final Map<Dataset, Optional<DatasetSpec>> open = new HashMap<>();
-    }
+    
 
     private final Catalog catalog;
-    private final Guesses guesses;
+    private final Creation creation;
     private final Edit edit;
     private final Statements statements = new Statements();
     private final Map<String, List<Share>> shares = new LinkedHashMap<>();
-    private final Map<Dataset, Optional<DatasetSpec>> guessed = new HashMap<>();
-    private final Set<Dataset> joined = new HashSet<>();
+    
     private final Map<Dataset, Dims> shrunk = new LinkedHashMap<>();
-    private final List<Dataset> replaced = new ArrayList<>();
+    private final List<Use> uses = new ArrayList<>();
 
     public Settlement(Catalog catalog, Guesses guesses) {
         this.catalog = catalog;
-        this.guesses = guesses;
         this.edit = new Edit(catalog);
+this.creation = new Creation(catalog, edit, guesses);
     }
 
     /**
@@ -81,23 +71,19 @@ public final class Settlement {
         statements.each(Change.Delete.class, delete -> deletions.add(deletion(delete.path())));
         deletions.forEach(Runnable::run);
         statements.each(Change.MakeGroup.class, group -> edit.group(group.path()));
-        statements.declarations.forEach((path, declaration) -> create(path, declaration.merged()));
-        shares.keySet().stream()
-                .filter(path -> !statements.declarations.containsKey(path))
-                .forEach(path -> create(path, null));
+        statements.declarations.forEach((path, declaration) -> creation.settle(path, declaration.merged(), shares.getOrDefault(path, List.of())));
+shares.forEach((path, claims) -> {
+    if (!statements.declarations.containsKey(path)) { creation.settle(path, null, claims); }
+});
         nameDimensions(true);
         nameDimensions(false);
         statements.each(Change.NameType.class, named -> edit.namedType(named.path(), named.type()));
         statements.each(Change.MakeLink.class, this::link);
         statements.each(Change.AttachScale.class, this::attach);
         statements.each(Change.Resize.class, resize -> resize(dataset(resize.path()), resize.shape()));
-        statements.each(
-                Change.SetAttribute.class,
-                set -> edit.setAttribute(
-                        Objects.requireNonNullElseGet(catalog.find(set.path()), () -> edit.group(set.path())),
-                        set.name(),
-                        set.value()));
-        return uses();
+        statements.each(Change.SetAttribute.class, this::attribute);
+byDataset().forEach((dataset, claims) -> uses.add(use(dataset, claims)));
+return uses;
     }
 
     /** The datasets that were cut, each with its shape before any append. */
@@ -107,8 +93,7 @@ public final class Settlement {
 
     public void keep() {
         edit.keep();
-        replaced.forEach(guesses.open::remove);
-        guesses.open.putAll(guessed);
+        creation.keep(uses);
     }
 
     public void undo() {
@@ -127,69 +112,13 @@ public final class Settlement {
         };
     }
 
-    private void create(String path, @Nullable Said<DatasetSpec> declared) {
-        List<Share> claims = shares.getOrDefault(path, List.of());
-        Node node = new Said<>(
-                        declared != null ? declared.rank() : claims.get(0).rank(), path)
-                .get(path, () -> catalog.find(path));
-        boolean values = Inference.hasValues(claims);
-        Optional<DatasetSpec> guess = guesses.open.get(node);
-        boolean revised =
-                guess != null && (values || (declared != null && declared.what().type() != null));
-        if (node != null && !revised && !(Scales.isPlaceholder(node) && (declared != null || values))) {
-            if (declared != null) {
-                declared.at(path, () -> Declaration.requireMatch(declared.what(), dataset(path)));
-            }
-            return;
-        }
-        Said<DatasetSpec> stated = declared;
-        if (guess != null && guess.isPresent() && node instanceof Dataset old) {
-            Declaration both = new Declaration(
-                    path,
-                    new Said<>(
-                            declared != null ? declared.rank() : claims.get(0).rank(),
-                            guess.get().withShape(old.schema().shape())));
-            if (declared != null) {
-                both.add(new Said<>(
-                        declared.rank(),
-                        guess.get().shape().equals(declared.what().shape())
-                                ? declared.what().withShape(old.schema().shape())
-                                : declared.what()));
-            }
-            stated = both.merged();
-        }
-        Said<DatasetSpec> inferred = stated != null ? stated : Inference.spec(path, claims);
-        if (inferred == null && node instanceof Dataset old) {
-            DatasetSpec same = DatasetSpec.of(old.schema().shape().values());
-            inferred = new Said<>(claims.get(0).rank(), old.schema().chunks() == null ? same : same.appendable());
-        }
-        if (inferred == null) {
-            return;
-        }
-        DatasetSpec spec = inferred.what();
-        Datatype type = spec.type() != null ? spec.type() : Inference.type(path, claims);
-        boolean joins = Inference.joins(claims);
-        DatasetSpec sized = joins ? spec.withShape(Inference.append(spec.shape(), claims)) : spec;
-        Dataset dataset = requireNonNull(inferred.get(
-                path,
-                () -> node instanceof Dataset old
-                        ? edit.replace(old, Schemas.of(sized, type))
-                        : edit.dataset(path, Schemas.of(sized, type))));
-        if (node instanceof Dataset old) {
-            replaced.add(old);
-            if (Scales.isPlaceholder(old)) {
-                inferred.at(path, () -> new Dimensions(catalog, edit).name(dataset, path, List.of(Names.last(path))));
-            }
-        }
-        if (joins) {
-            joined.add(dataset);
-        }
-        if (spec.type() == null && !values) {
-            guessed.put(dataset, stated == null ? Optional.empty() : Optional.of(spec));
-        }
-    }
+    private void attribute(Change.SetAttribute set) {
+    Node node = catalog.find(set.path());
+    if (node == null && set.value() == null) { throw new H5Exception("there is nothing to remove the attribute " + set.name() + " from"); }
+    edit.setAttribute(node != null ? node : edit.group(set.path()), set.name(), set.value());
+}
 
-    private void nameDimensions(boolean coordinates) {
+private void nameDimensions(boolean coordinates) {
         statements.declarations.forEach((path, declaration) -> {
             List<String> names = declaration.merged().what().dimensions();
             if (names != null
@@ -243,7 +172,7 @@ public final class Settlement {
         edit.reshape(dataset, shape);
     }
 
-    private List<Use> uses() {
+    private Map<Dataset, List<Share>> byDataset() {
         Map<Dataset, List<Share>> byDataset = new LinkedHashMap<>();
         shares.forEach((path, claims) -> {
             if (catalog.find(path) instanceof Dataset dataset) {
@@ -260,9 +189,7 @@ public final class Settlement {
                         .ifPresent(share -> new Said<>(share.rank(), path).at(path, () -> dataset(path)));
             }
         });
-        List<Use> uses = new ArrayList<>();
-        byDataset.forEach((dataset, claims) -> uses.add(use(dataset, claims)));
-        return uses;
+        return byDataset;
     }
 
     private Use use(Dataset dataset, List<Share> claims) {
@@ -291,7 +218,7 @@ public final class Settlement {
                 }
             });
         }
-        if (!joined.contains(dataset)) {
+        if (!creation.joined(dataset)) {
             if (Inference.joins(claims)) {
                 throw first.refusal(
                         "a join makes a new dataset, but this one exists; append to it, or delete it first");
@@ -302,8 +229,9 @@ public final class Settlement {
         return new Use(dataset, read, claims);
     }
 
-    private Dataset dataset(String path) {
-        Node node = catalog.find(path);
+    private Dataset dataset(String path) { return dataset(catalog.find(path)); }
+
+static Dataset dataset(@Nullable Node node) {
         if (node instanceof Dataset dataset) {
             return dataset;
         }

@@ -6,9 +6,7 @@ import akka.actor.typed.ActorSystem;
 import java.net.URI;
 import java.util.BitSet;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -61,7 +59,7 @@ public final class Engine implements Post, AutoCloseable {
     private final NodeFiles files;
     private final List<Calls> calls;
     private final List<Analysis> analyses;
-    private final Map<Integer, Run> runs = new HashMap<>();
+    private final Runs runs = new Runs();
     private final BitSet gone = new BitSet();
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
     private final CompletableFuture<Optional<String>> served = new CompletableFuture<>();
@@ -69,7 +67,7 @@ public final class Engine implements Post, AutoCloseable {
     private final ReentrantLock running = new ReentrantLock();
     private volatile @Nullable Actors actors;
     private volatile @Nullable URI management;
-    private @Nullable String broken;
+    
     private int nextRun;
 
     public Engine(ActorSystem<?> system, Settings settings, Topology topology, int node, Disk disk, Peers peers) {
@@ -146,8 +144,7 @@ public final class Engine implements Post, AutoCloseable {
         }
         int number = nextRun++;
         try {
-            run(number)
-                    .perform(
+            runs.get(number).perform(
                             IntStream.range(0, calls.size())
                                     .mapToObj(i -> {
                                         int rank = topology.firstRank(node) + i;
@@ -163,9 +160,7 @@ public final class Engine implements Post, AutoCloseable {
                                     .toList(),
                             code);
         } finally {
-            synchronized (this) {
-                runs.remove(number);
-            }
+            runs.forget(number);
             running.unlock();
         }
     }
@@ -174,15 +169,9 @@ public final class Engine implements Post, AutoCloseable {
         if (!calls.isEmpty()) {
             throw new H5Exception("this node has ranks, so it must run their code");
         }
-        Optional<String> failure = served.join();
-        synchronized (this) {
-            if (failure.isEmpty()) {
-                failure = runs.values().stream()
-                        .flatMap(run -> run.failure().stream())
-                        .findFirst();
-            }
-        }
-        if (failure.isPresent()) {
+        runs.serve();
+Optional<String> failure = served.join().or(runs::lastFailure);
+if (failure.isPresent()) {
             throw new H5Exception(failure.get());
         }
     }
@@ -228,9 +217,9 @@ public final class Engine implements Post, AutoCloseable {
         } else if (message instanceof ToNode.Detach order) {
             files.detach(order.file());
         } else if (message instanceof ToNode.RunFailed failed) {
-            run(failed.run()).fail(failed.failure());
+            runs.get(failed.run()).fail(failed.failure());
         } else if (message instanceof ToNode.RunEnded ended) {
-            run(ended.run()).end();
+            runs.get(ended.run()).end();
         }
     }
 
@@ -242,25 +231,16 @@ public final class Engine implements Post, AutoCloseable {
             deserted = gone.stream().map(left -> topology.host(left).ranks()).sum() == topology.ranks();
         }
         String message = topology.describe(other) + " " + reason;
-        if (other == 0 ? orderly : node == 0 && deserted) {
-            served.complete(orderly ? Optional.empty() : Optional.of(message));
-        }
-        if (other == 0) {
-            fail(message);
-        } else if (node == 0) {
-            toCoordinator(new ToCoordinator.NodeLost(other, reason));
-        }
+        if (other != 0 && node == 0) { toCoordinator(new ToCoordinator.NodeLost(other, reason)); }
+if (other == 0 || (node == 0 && deserted)) {
+    served.complete(orderly ? Optional.empty() : Optional.of(message));
+    fail(message);
+}
     }
 
     /** Ends this node's part in the job for good. */
     public void fail(String reason) {
-        synchronized (this) {
-            if (broken != null) {
-                return;
-            }
-            broken = reason;
-            runs.values().forEach(run -> run.abort(reason));
-        }
+        if (!runs.abort(reason)) { return; }
         files.detachAll();
         calls.forEach(call -> call.cut(reason));
         served.complete(Optional.of(reason));
@@ -294,11 +274,5 @@ public final class Engine implements Post, AutoCloseable {
         }
     }
 
-    private synchronized Run run(int number) {
-        Run run = runs.computeIfAbsent(number, unused -> new Run());
-        if (broken != null) {
-            run.abort(broken);
-        }
-        return run;
-    }
+    
 }

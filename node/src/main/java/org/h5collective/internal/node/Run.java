@@ -84,7 +84,7 @@ final class Run {
                 threads.forEach(Thread::interrupt);
             }
             if (!await(returned, INTERRUPT_SECONDS)) {
-                lines.forEach(line -> line.worker().accept(new ToWorker.End(line.run(), null)));
+                lines.forEach(line -> line.worker().accept(new ToWorker.End(line.run(), failure.join())));
             }
         }
         ended.join();

@@ -2,20 +2,15 @@ package org.h5collective.internal.protocol;
 
 import java.util.List;
 import java.util.Locale;
+import org.h5collective.model.Access;
 import org.h5collective.model.Overlap;
 import org.jspecify.annotations.Nullable;
 
 /** What a rank asks of a file. */
 public sealed interface Request {
-    /** How a file is opened. */
-    enum Mode {
-        CREATE,
-        REPLACE,
-        UPDATE,
-        READ
-    }
+    
 
-    record Open(String path, Mode mode) implements Request {
+    record Open(String path, Access mode) implements Request {
         @Override
         public String toString() {
             return mode.name().toLowerCase(Locale.ROOT) + " " + path;

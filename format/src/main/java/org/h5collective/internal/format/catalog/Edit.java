@@ -135,7 +135,7 @@ public final class Edit {
 
     public void keep() {
         replaced.forEach(catalog.collections::release);
-        unlinked.stream().filter(node -> !node.linked()).toList().forEach(Node::destroy);
+        unlinked.forEach(Node::collect);
         undo.clear();
     }
 

@@ -87,11 +87,7 @@ public final class Group extends Node {
             Node child = link.node;
             if (child != null) {
                 child.parents.remove(new Parent(this, link.name));
-                if (child.linked()) {
-                    child.touch();
-                } else {
-                    child.destroy();
-                }
+                child.collect();
             }
         }
     }

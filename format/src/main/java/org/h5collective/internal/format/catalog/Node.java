@@ -4,9 +4,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.h5collective.data.Value;
 import org.h5collective.internal.format.io.Storage;
 import org.h5collective.internal.format.structure.AttributeMessage;
@@ -27,6 +30,7 @@ public abstract sealed class Node permits Group, Dataset, NamedType, Unreadable 
     List<Extent> header = List.of();
     long address = Out.UNDEFINED;
     boolean changed;
+private boolean destroyed;
 
     Node(Catalog catalog) {
         this.catalog = catalog;
@@ -48,16 +52,31 @@ public abstract sealed class Node permits Group, Dataset, NamedType, Unreadable 
         return attribute == null ? null : attribute.value;
     }
 
-    /** The path by the object's first name. */
-    public String path() {
-        return parents.isEmpty() || this == catalog.root()
-                ? "/"
-                : Names.child(parents.get(0).group.path(), parents.get(0).name);
-    }
+    /** The path by the object's first name that still leads to it. */
+public String path() { return Objects.requireNonNullElse(route(new HashSet<>()), "a deleted object"); }
 
-    public boolean linked() {
-        return !parents.isEmpty() || this == catalog.root();
+public boolean linked() { return !parents.isEmpty() || this == catalog.root(); }
+
+/** Destroys an object that the root no longer leads to, even if it is part of a cycle of links. */
+final void collect() {
+    if (destroyed) { return; }
+    if (route(new HashSet<>()) != null) {
+        touch();
+        return;
     }
+    destroyed = true;
+    parents.clear();
+    destroy();
+}
+
+private @Nullable String route(Set<Node> tried) {
+    if (this == catalog.root()) { return "/"; }
+    for (Parent parent : tried.add(this) ? parents : List.<Parent>of()) {
+        String above = ((Node) parent.group).route(tried);
+        if (above != null) { return Names.child(above, parent.name); }
+    }
+    return null;
+}
 
     /** What the object is, for messages. */
     public abstract String kind();

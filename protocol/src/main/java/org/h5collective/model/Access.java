@@ -1,4 +1,4 @@
-package org.h5collective.rank;
+package org.h5collective.model;
 
 /** How a file is opened. */
 public enum Access {

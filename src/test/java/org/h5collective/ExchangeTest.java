@@ -180,14 +180,16 @@ class ExchangeTest {
         }
     }
 
-@Test
-void aNodeThatLeavesBetweenRunsFailsOnlyARunThatIsThenBegun() throws IOException {
-    try (SimulatedCluster cluster = cluster(List.of(Topology.Host.of(0, "a", 1, 1), Topology.Host.of(1, "b", 1, 1), Topology.Host.of(2, "c", 0, 1)))) {
-        assertThat(cluster.run(rank -> {})).containsOnlyNulls();
-        cluster.engines.get(0).lost(1, "has left the job", true);
-        cluster.engines.get(2).lost(0, "has left the job", true);
-        cluster.engines.get(2).serve();
-        assertThatThrownBy(() -> cluster.engines.get(0).run(rank -> rank.create(path(), file -> {}))).hasMessage("node 1 (rank 1) has left the job");
+    @Test
+    void aNodeThatLeavesBetweenRunsFailsOnlyARunThatIsThenBegun() throws IOException {
+        try (SimulatedCluster cluster = cluster(List.of(
+                Topology.Host.of(0, "a", 1, 1), Topology.Host.of(1, "b", 1, 1), Topology.Host.of(2, "c", 0, 1)))) {
+            assertThat(cluster.run(rank -> {})).containsOnlyNulls();
+            cluster.engines.get(0).lost(1, "has left the job", true);
+            cluster.engines.get(2).lost(0, "has left the job", true);
+            cluster.engines.get(2).serve();
+            assertThatThrownBy(() -> cluster.engines.get(0).run(rank -> rank.create(path(), file -> {})))
+                    .hasMessage("node 1 (rank 1) has left the job");
+        }
     }
-}
 }

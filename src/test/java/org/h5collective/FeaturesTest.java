@@ -359,47 +359,90 @@ class FeaturesTest {
         }
     }
 
-@Test
-void aGuessedTypeGivesWayWithoutLosingValuesShapesOrDimensions() {
-    Jobs.run(1, rank -> rank.create(path(), file -> {
-        file.collective().declare("/step/x", DatasetSpec.of(4)).link("/latest", "/step").write("/latest/x", Selection.range(0, 2), new double[] {1, 2}).append("/grown", new double[0])
-                .declare("/v", DatasetSpec.of(0).withDimensions("n")).declare("/nan", DatasetSpec.of(1).withFill(Double.NaN)).write("/nan", Selection.none(), new int[0]).run();
-        file.collective().resize("/grown", 3).run();
-        file.commit();
-        assertThat(file.collective().write("/step/x", Selection.range(2, 2), new int[] {3, 4}).append("/grown", new int[] {7}).join("/v", new int[3]).run().offset("/grown")).isEqualTo(3);
-    }));
-    try (Libhdf5 file = Libhdf5.read(path())) {
-        assertThat(file.values("/step/x")).containsExactly(1, 2, 3, 4);
-        assertThat(file.values("/grown")).containsExactly(0, 0, 0, 7);
-        assertThat(file.values("/nan")[0]).isNaN();
-        assertThat(file.shape("/n")).containsExactly(3);
-        assertThat(file.attached("/v", 0, "/n")).isTrue();
+    @Test
+    void aGuessedTypeGivesWayWithoutLosingValuesShapesOrDimensions() {
+        Jobs.run(
+                1,
+                rank -> rank.create(path(), file -> {
+                    file.collective()
+                            .declare("/step/x", DatasetSpec.of(4))
+                            .link("/latest", "/step")
+                            .write("/latest/x", Selection.range(0, 2), new double[] {1, 2})
+                            .append("/grown", new double[0])
+                            .declare("/v", DatasetSpec.of(0).withDimensions("n"))
+                            .declare("/nan", DatasetSpec.of(1).withFill(Double.NaN))
+                            .write("/nan", Selection.none(), new int[0])
+                            .run();
+                    file.collective().resize("/grown", 3).run();
+                    file.commit();
+                    assertThat(file.collective()
+                                    .write("/step/x", Selection.range(2, 2), new int[] {3, 4})
+                                    .append("/grown", new int[] {7})
+                                    .join("/v", new int[3])
+                                    .run()
+                                    .offset("/grown"))
+                            .isEqualTo(3);
+                }));
+        try (Libhdf5 file = Libhdf5.read(path())) {
+            assertThat(file.values("/step/x")).containsExactly(1, 2, 3, 4);
+            assertThat(file.values("/grown")).containsExactly(0, 0, 0, 7);
+            assertThat(file.values("/nan")[0]).isNaN();
+            assertThat(file.shape("/n")).containsExactly(3);
+            assertThat(file.attached("/v", 0, "/n")).isTrue();
+        }
     }
-}
 
-@Test
-void deletingACycleOfLinksKeepsWhatHasAnotherName() {
-    Jobs.run(1, rank -> rank.create(path(), file -> {
-        file.collective().append("/g/x", new int[] {1}).append("/g/y", new int[] {2}).hardLink("/g/self", "/g").hardLink("/y", "/g/y").run();
-        file.collective().delete("/g").run();
-    }));
-    Jobs.run(1, rank -> rank.update(path(), file -> file.append("/y", new int[] {3})));
-    assertThat(Libhdf5.values(path(), "/y")).containsExactly(2, 3);
-}
+    @Test
+    void deletingACycleOfLinksKeepsWhatHasAnotherName() {
+        Jobs.run(
+                1,
+                rank -> rank.create(path(), file -> {
+                    file.collective()
+                            .append("/g/x", new int[] {1})
+                            .append("/g/y", new int[] {2})
+                            .hardLink("/g/self", "/g")
+                            .hardLink("/y", "/g/y")
+                            .run();
+                    file.collective().delete("/g").run();
+                }));
+        Jobs.run(1, rank -> rank.update(path(), file -> file.append("/y", new int[] {3})));
+        assertThat(Libhdf5.values(path(), "/y")).containsExactly(2, 3);
+    }
 
-@Test
-void queuedCollectivesGiveTheSameFileAndOffsetsAsOneAtATime() {
-    Jobs.seeds(10, seed -> {
-        Jobs.run(3, Jobs.tiny(new SplittableRandom(seed)), null, rank -> rank.replace(path(), file -> {
-            List<CompletionStage<Outcome>> stages = IntStream.range(0, 100).mapToObj(step -> {
-                Collective next = file.collective().declare("/log", DatasetSpec.of(0, 2).appendable().withChunks(7, 1)).append("/log", Jobs.ramp(2, 6L * step + 2L * rank.number())).join("/s" + step, new int[] {step});
-                return (step % 10 == 9 ? next.write("/last", Selection.all(), new int[] {step}) : next).runAsync();
-            }).toList();
-            IntStream.range(0, 100).forEach(step -> assertThat(stages.get(step).toCompletableFuture().join().offset("/log")).isEqualTo(3L * step + rank.number()));
-        }));
-        assertThat(Libhdf5.values(path(), "/log")).isEqualTo(Jobs.ramp(600, 0));
-        assertThat(Libhdf5.values(path(), "/s57")).containsExactly(57, 57, 57);
-        assertThat(Libhdf5.values(path(), "/last")).containsExactly(99);
-    });
-}
+    @Test
+    void queuedCollectivesGiveTheSameFileAndOffsetsAsOneAtATime() {
+        Jobs.seeds(10, seed -> {
+            Jobs.run(
+                    3,
+                    Jobs.tiny(new SplittableRandom(seed)),
+                    null,
+                    rank -> rank.replace(path(), file -> {
+                        List<CompletionStage<Outcome>> stages = IntStream.range(0, 100)
+                                .mapToObj(step -> {
+                                    Collective next = file.collective()
+                                            .declare(
+                                                    "/log",
+                                                    DatasetSpec.of(0, 2)
+                                                            .appendable()
+                                                            .withChunks(7, 1))
+                                            .append("/log", Jobs.ramp(2, 6L * step + 2L * rank.number()))
+                                            .join("/s" + step, new int[] {step});
+                                    return (step % 10 == 9
+                                                    ? next.write("/last", Selection.all(), new int[] {step})
+                                                    : next)
+                                            .runAsync();
+                                })
+                                .toList();
+                        IntStream.range(0, 100)
+                                .forEach(step -> assertThat(stages.get(step)
+                                                .toCompletableFuture()
+                                                .join()
+                                                .offset("/log"))
+                                        .isEqualTo(3L * step + rank.number()));
+                    }));
+            assertThat(Libhdf5.values(path(), "/log")).isEqualTo(Jobs.ramp(600, 0));
+            assertThat(Libhdf5.values(path(), "/s57")).containsExactly(57, 57, 57);
+            assertThat(Libhdf5.values(path(), "/last")).containsExactly(99);
+        });
+    }
 }

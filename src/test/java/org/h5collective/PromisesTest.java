@@ -72,9 +72,11 @@ class PromisesTest {
                         step -> step.declare(
                                 "/huge",
                                 DatasetSpec.of(Datatype.INT32, 1L << 31).withChunks(1L << 30))),
-                refusal("declared with shape [3] but the joined rows make [2]", step -> step.declare("/j", DatasetSpec.of(3)).join("/j", new int[2])),
-refusal("nothing to remove the attribute u from", step -> step.removeAttribute("/typo", "u")),
-refusal("NUL character", step -> step.group("/a\0b")),
+                refusal(
+                        "declared with shape [3] but the joined rows make [2]",
+                        step -> step.declare("/j", DatasetSpec.of(3)).join("/j", new int[2])),
+                refusal("nothing to remove the attribute u from", step -> step.removeAttribute("/typo", "u")),
+                refusal("NUL character", step -> step.group("/a\0b")),
                 refusal("/d is a dataset, not a group", step -> step.group("/d/inside")),
                 refusal(
                         "the attribute big is too large",
@@ -241,32 +243,49 @@ refusal("NUL character", step -> step.group("/a\0b")),
         assertThat(path()).exists();
     }
 
-@Test
-void anInterruptedJobCommitsNothingEvenIfARankIgnoresIt() {
-    Thread caller = Thread.currentThread();
-    CompletableFuture<Boolean> released = new CompletableFuture<>();
-    CountDownLatch finishing = new CountDownLatch(1);
-    assertThatThrownBy(() -> Jobs.run(2, rank -> {
-        if (rank.number() == 0) {
-            finishing.countDown();
-            return;
-        }
-        rank.create(path(), file -> {
-            finishing.await();
-            file.append("/d", new int[] {1});
-            caller.interrupt();
-            released.join();
-        });
-    })).hasMessage("the job was interrupted");
-    assertThat(Thread.interrupted()).isTrue();
-    released.complete(true);
-    assertThat(path()).doesNotExist();
-}
+    @Test
+    void anInterruptedJobCommitsNothingEvenIfARankIgnoresIt() {
+        Thread caller = Thread.currentThread();
+        CompletableFuture<Boolean> released = new CompletableFuture<>();
+        CountDownLatch finishing = new CountDownLatch(1);
+        assertThatThrownBy(() -> Jobs.run(2, rank -> {
+                    if (rank.number() == 0) {
+                        finishing.countDown();
+                        return;
+                    }
+                    rank.create(path(), file -> {
+                        finishing.await();
+                        file.append("/d", new int[] {1});
+                        caller.interrupt();
+                        released.join();
+                    });
+                }))
+                .hasMessage("the job was interrupted");
+        assertThat(Thread.interrupted()).isTrue();
+        released.complete(true);
+        assertThat(path()).doesNotExist();
+    }
 
-@Test
-void aFailedReadDoesNotKeepTheChangesThatCameWithIt() {
-    Jobs.run(1, rank -> rank.create(path(), file -> file.collective().group("/keep").join("/x", new double[] {1e30}).run()));
-    assertThatThrownBy(() -> Jobs.run(1, rank -> rank.update(path(), file -> catchThrowable(file.collective().delete("/keep").read("/x", Selection.all(), new int[1])::run)))).hasMessageContaining("does not fit");
-    try (Libhdf5 file = Libhdf5.read(path())) { assertThat(file.exists("/keep")).isTrue(); }
-}
+    @Test
+    void aFailedReadDoesNotKeepTheChangesThatCameWithIt() {
+        Jobs.run(
+                1,
+                rank -> rank.create(
+                        path(),
+                        file -> file.collective()
+                                .group("/keep")
+                                .join("/x", new double[] {1e30})
+                                .run()));
+        assertThatThrownBy(() -> Jobs.run(
+                        1,
+                        rank -> rank.update(
+                                path(),
+                                file -> catchThrowable(
+                                        file.collective().delete("/keep").read("/x", Selection.all(), new int[1])
+                                                ::run))))
+                .hasMessageContaining("does not fit");
+        try (Libhdf5 file = Libhdf5.read(path())) {
+            assertThat(file.exists("/keep")).isTrue();
+        }
+    }
 }

@@ -106,7 +106,10 @@ class ProtocolTest {
             assertThat(acknowledged.get()).isNegative();
         }
         assertThat(folder.toFile().list()).isSubsetOf("protocol.h5");
-        assertThat(Arrays.stream(new File("/proc/self/fd").listFiles()).map(ProtocolTest::target).filter(target -> target.startsWith(folder.toString()))).isEmpty();
+        assertThat(Arrays.stream(new File("/proc/self/fd").listFiles())
+                        .map(ProtocolTest::target)
+                        .filter(target -> target.startsWith(folder.toString())))
+                .isEmpty();
     }
 
     private static void check(Trouble trouble, RandomJob job, int culprit, List<String> outcomes, int idleVictim) {

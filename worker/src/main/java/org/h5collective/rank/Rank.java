@@ -99,8 +99,7 @@ public final class Rank {
     public SharedFile open(Path path, Access access) {
         requireOwner();
         FileId id = new FileId(line.run(), opened++);
-        SharedFile.checked(line.await(
-                line.call(id, new Request.Open(path.toString(), access), null)));
+        SharedFile.checked(line.await(line.call(id, new Request.Open(path.toString(), access), null)));
         SharedFile file = new SharedFile(this, line, id, path);
         open.add(file);
         return file;

@@ -120,7 +120,8 @@ public final class SharedFile implements Transfers<Report, Long>, AutoCloseable 
         requireUsable();
         while (!running.isEmpty()
                 && running.getFirst().answer.isDone()
-                && (running.getFirst().seen.get() || running.getFirst().answer.join().failure() == null)) {
+                && (running.getFirst().seen.get()
+                        || running.getFirst().answer.join().failure() == null)) {
             running.removeFirst();
         }
         Async call = new Async(line.call(id, request, offer), new AtomicBoolean());

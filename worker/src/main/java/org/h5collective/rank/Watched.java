@@ -45,13 +45,13 @@ final class Watched<T> extends CompletableFuture<T> {
         return super.exceptionally(handler);
     }
 
-@Override
-public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
-    try {
-        return super.get(timeout, unit);
-    } catch (ExecutionException e) {
-        seen.set(true);
-        throw e;
+    @Override
+    public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        try {
+            return super.get(timeout, unit);
+        } catch (ExecutionException e) {
+            seen.set(true);
+            throw e;
+        }
     }
-}
 }

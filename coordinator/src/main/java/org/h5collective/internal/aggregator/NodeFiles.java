@@ -35,7 +35,8 @@ public final class NodeFiles {
     private final Map<FileId, Held> files = new ConcurrentHashMap<>();
     /** The last duty on each file. A file's duties run in order. */
     private final Map<FileId, CompletableFuture<?>> duties = new HashMap<>();
-private boolean stopped;
+
+    private boolean stopped;
 
     public NodeFiles(int node, Disk disk, Post post, Executor blocking) {
         this.node = node;
@@ -63,7 +64,9 @@ private boolean stopped;
     }
 
     public synchronized void attach(ToNode.Attach order) {
-    if (stopped) { return; }
+        if (stopped) {
+            return;
+        }
         perform(order.file(), ToCoordinator.Duty.ATTACH, () -> {
             Storage storage = disk.attach(Path.of(order.path()), order.writing());
             try {
@@ -102,9 +105,12 @@ private boolean stopped;
 
     /** Stops all work of a node that has lost its job. */
     public synchronized void detachAll() {
-    stopped = true;
-    Stream.concat(files.keySet().stream(), duties.keySet().stream()).distinct().toList().forEach(this::detach);
-}
+        stopped = true;
+        Stream.concat(files.keySet().stream(), duties.keySet().stream())
+                .distinct()
+                .toList()
+                .forEach(this::detach);
+    }
 
     /** Waits until no aggregator touches a file, and lets go of it. */
     public void close(FileId id) throws IOException {
@@ -121,15 +127,21 @@ private boolean stopped;
 
     private void perform(FileId id, ToCoordinator.Duty duty, Work work) {
         CompletableFuture<?> before = duties.get(id);
-duties.put(id, CompletableFuture.runAsync(() -> {
-    String failure = null;
-    try {
-        if (before != null) { before.join(); }
-        work.run();
-    } catch (IOException | RuntimeException | Error e) {
-        failure = H5Exception.describe(e);
-    }
-    post.toCoordinator(new ToCoordinator.Acknowledged(id, node, duty, failure));
-}, blocking));
+        duties.put(
+                id,
+                CompletableFuture.runAsync(
+                        () -> {
+                            String failure = null;
+                            try {
+                                if (before != null) {
+                                    before.join();
+                                }
+                                work.run();
+                            } catch (IOException | RuntimeException | Error e) {
+                                failure = H5Exception.describe(e);
+                            }
+                            post.toCoordinator(new ToCoordinator.Acknowledged(id, node, duty, failure));
+                        },
+                        blocking));
     }
 }

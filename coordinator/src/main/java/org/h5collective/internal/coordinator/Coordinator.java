@@ -46,7 +46,7 @@ public final class Coordinator {
     private final Map<FileId, FileSession> sessions = new LinkedHashMap<>();
     private int run;
     private boolean begun;
-private int ended;
+    private int ended;
     private @Nullable String runFailure;
     /** Set when ranks are lost, after which no run can succeed. */
     private @Nullable String jobFailure;
@@ -101,8 +101,10 @@ private int ended;
     }
 
     private void onFile(ToCoordinator.AboutFile message) {
-        if (message instanceof ToCoordinator.Submit && message.file().run() == run) { begin(); }
-FileSession known = sessions.get(message.file());
+        if (message instanceof ToCoordinator.Submit && message.file().run() == run) {
+            begin();
+        }
+        FileSession known = sessions.get(message.file());
         if (known != null) {
             known.guarded(() -> known.receive(message));
         } else if (message instanceof ToCoordinator.Submit submit
@@ -122,10 +124,16 @@ FileSession known = sessions.get(message.file());
     }
 
     private void onRankEnded(ToCoordinator.RankEnded end) {
-        if (end.run() != run) { return; }
-begin();
-if (end.failure() != null) { fail(end.failure()); }
-if (shared.ended.get(end.rank())) { return; }
+        if (end.run() != run) {
+            return;
+        }
+        begin();
+        if (end.failure() != null) {
+            fail(end.failure());
+        }
+        if (shared.ended.get(end.rank())) {
+            return;
+        }
         shared.ended.set(end.rank());
         ended++;
         each(session -> session.rankEnded(end.rank()));
@@ -158,13 +166,15 @@ if (shared.ended.get(end.rank())) { return; }
     }
 
     /** A node that leaves between runs fails only a run that is then begun. */
-private void begin() {
-    boolean doomed = !begun && jobFailure != null;
-    begun = true;
-    if (doomed) { giveUpOnLostRanks(); }
-}
+    private void begin() {
+        boolean doomed = !begun && jobFailure != null;
+        begun = true;
+        if (doomed) {
+            giveUpOnLostRanks();
+        }
+    }
 
-private void giveUpOnLostRanks() {
+    private void giveUpOnLostRanks() {
         fail(requireNonNull(jobFailure));
         Topology topology = services.topology();
         shared.lost.stream().forEach(node -> shared.ended.set(topology.firstRank(node), topology.firstRank(node + 1)));

@@ -44,13 +44,13 @@ final class FileSession {
     private final Rendezvous ranks;
     private final Crew crew;
     private final Rounds rounds;
-private final Stall stall;
+    private final Stall stall;
     private ToCoordinator.@Nullable Submit opener;
     private volatile @Nullable HeldFile held;
     private Phase phase = Phase.OPENING;
     private @Nullable Transfer transfer;
     private @Nullable Movement movement;
-    
+
     private @Nullable String failure;
     private volatile CompletableFuture<?> io = CompletableFuture.completedFuture(true);
     private boolean offloaded;
@@ -69,7 +69,7 @@ private final Stall stall;
         this.ranks = new Rendezvous(services.topology().ranks(), shared.ended());
         this.crew = new Crew(id, services);
         this.rounds = new Rounds(id, services, crew);
-this.stall = new Stall(services.settings());
+        this.stall = new Stall(services.settings());
     }
 
     boolean closed() {
@@ -116,9 +116,13 @@ this.stall = new Stall(services.settings());
 
     /** Goes on without a node that had no ranks, if nothing is lost with it. */
     void nodeLost(int node, String reason) {
-        if (!rounds.canSpare(node)) { fail(reason + ", with writes to " + path() + " that cannot be redone"); }
-crew.lost(node);
-if (failure == null) { rounds.redo(node, () -> file().contents()); }
+        if (!rounds.canSpare(node)) {
+            fail(reason + ", with writes to " + path() + " that cannot be redone");
+        }
+        crew.lost(node);
+        if (failure == null) {
+            rounds.redo(node, () -> file().contents());
+        }
     }
 
     void tick() {
@@ -132,9 +136,9 @@ if (failure == null) { rounds.redo(node, () -> file().contents()); }
             fail(reason);
             // A disk that hangs must not hang the ranks.
             if (phase != Phase.CLOSED && stall.expiredTwice()) {
-    abandon();
-    end();
-}
+                abandon();
+                end();
+            }
         });
     }
 
@@ -152,9 +156,9 @@ if (failure == null) { rounds.redo(node, () -> file().contents()); }
     /** Lets go of the file when the coordinator stops. It stands at its last commit. */
     void abandon() {
         services.blocking().execute(() -> {
-    io.join();
-    release();
-});
+            io.join();
+            release();
+        });
     }
 
     Monitor.FileStatus status() {
@@ -193,7 +197,9 @@ if (failure == null) { rounds.redo(node, () -> file().contents()); }
         return file().contents().new Round(writers());
     }
 
-    Rounds rounds() { return rounds; }
+    Rounds rounds() {
+        return rounds;
+    }
 
     /** Runs I/O on another thread, which has the catalog to itself until it is done. */
     void offload(Blocking work, Runnable then) {
@@ -305,8 +311,10 @@ if (failure == null) { rounds.redo(node, () -> file().contents()); }
         if (requests == null) {
             return false;
         }
-        if (requests.isEmpty()) { throw new H5Exception("its ranks have ended without finishing it"); }
-Request request = requests.get(0).request();
+        if (requests.isEmpty()) {
+            throw new H5Exception("its ranks have ended without finishing it");
+        }
+        Request request = requests.get(0).request();
         if (request instanceof Request.Transfer) {
             Transfer next = new Transfer(this, file(), services, requests, stall.elapsed());
             transfer = next;
@@ -348,7 +356,9 @@ Request request = requests.get(0).request();
         }
         Contents.Round round = round();
         round.flush();
-        rounds.run(round, Overlap.MUST_AGREE,
+        rounds.run(
+                round,
+                Overlap.MUST_AGREE,
                 flushed -> crew.force(() -> offload(
                         () -> file.catalog().commit(file.storage()),
                         () -> {

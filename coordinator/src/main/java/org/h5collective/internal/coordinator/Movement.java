@@ -82,9 +82,7 @@ final class Movement {
             Schema schema = entry.getKey().schema();
             long written = 0;
             for (Transfer.Part part : entry.getValue()) {
-                written += part.use().read() || !schema.filters().isEmpty()
-                        ? 0
-                        : part.bytes();
+                written += part.use().read() || !schema.filters().isEmpty() ? 0 : part.bytes();
             }
             Chore chore = written == 0 ? null : file.contents().prepare(entry.getKey());
             if (chore != null) {
@@ -147,9 +145,11 @@ final class Movement {
         round.transfer(Planner.tiles(demands, services.topology(), session.writers()));
         long planned = System.nanoTime();
         session.rounds().run(round, first.overlap, dispatch -> {
-    // Changes that came with a failed read cannot be taken back any more, and must not be committed.
-    String failure = dispatch.failure();
-    if (failure != null && first.changes()) { throw new H5Exception(failure); }
+            // Changes that came with a failed read cannot be taken back any more, and must not be committed.
+            String failure = dispatch.failure();
+            if (failure != null && first.changes()) {
+                throw new H5Exception(failure);
+            }
             Effort effort = dispatch.effort();
             Report report = new Report(
                     bytes,

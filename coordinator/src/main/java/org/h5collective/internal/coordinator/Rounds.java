@@ -23,6 +23,9 @@ final class Rounds {
     private final Services services;
     private final Crew crew;
     private @Nullable Dispatch dispatch;
+    /** The last round of a collective, as opposed to that of a commit. */
+    private @Nullable Dispatch shown;
+
     private @Nullable Runnable onProgress;
 
     Rounds(FileId id, Services services, Crew crew) {
@@ -33,7 +36,14 @@ final class Rounds {
 
     /** Has the aggregators work off a round. A failed read is handed on; a failed write is thrown, and fails the file. */
     void run(Contents.Round round, Overlap overlap, Consumer<Dispatch> then) {
-        Dispatch next = new Dispatch(id, services, Planner.domains(round.works(), overlap, services.topology(), services.settings().window()));
+        Dispatch next = new Dispatch(
+                id,
+                services,
+                Planner.domains(
+                        round.works(),
+                        overlap,
+                        services.topology(),
+                        services.settings().window()));
         if (next.over()) {
             then.accept(next);
             return;
@@ -41,9 +51,13 @@ final class Rounds {
         dispatch = next;
         onProgress = () -> {
             String failure = next.failure();
-            if (failure != null && next.writes()) { throw new H5Exception(failure); }
+            if (failure != null && next.writes()) {
+                throw new H5Exception(failure);
+            }
             if (next.over()) {
-                if (failure == null) { next.finish(round, crew::wrote); }
+                if (failure == null) {
+                    next.finish(round, crew::wrote);
+                }
                 onProgress = null;
                 then.accept(next);
             }
@@ -54,17 +68,26 @@ final class Rounds {
     void lease(ToCoordinator.Lease lease, Allocator space) {
         // Aligning a small lease would waste more than direct I/O gains.
         long address = space.allocate(lease.bytes(), lease.bytes() >= 4L * Storage.BULK ? BufferPool.PAGE : 1);
-        services.post().toNode(services.topology().nodeOfAggregator(lease.aggregator()), new ToNode.Granted(id, lease.aggregator(), address));
+        services.post()
+                .toNode(
+                        services.topology().nodeOfAggregator(lease.aggregator()),
+                        new ToNode.Granted(id, lease.aggregator(), address));
     }
 
     void done(ToCoordinator.Done done, boolean reported) {
         requireNonNull(dispatch).done(done);
-        if (reported) { services.monitor().progress(dispatch.progress()); }
+        if (reported) {
+            shown = dispatch;
+            services.monitor().progress(dispatch.progress());
+        }
         requireNonNull(onProgress).run();
     }
 
     /** Whether nothing is lost with a node. */
-    boolean canSpare(int node) { return !crew.holdsChanges(node) && (onProgress == null || requireNonNull(dispatch).canRedo(node)); }
+    boolean canSpare(int node) {
+        return !crew.holdsChanges(node)
+                && (onProgress == null || requireNonNull(dispatch).canRedo(node));
+    }
 
     /** Gives the domains of a lost node to another. */
     void redo(int node, Supplier<Contents> contents) {
@@ -77,9 +100,12 @@ final class Rounds {
         }
     }
 
-    Map<Integer, Integer> lastPlan() { return dispatch == null ? Map.of() : dispatch.domainsByAggregator(); }
+    Map<Integer, Integer> lastPlan() {
+        return shown == null ? Map.of() : shown.domainsByAggregator();
+    }
 
     void forget() {
+        shown = null;
         dispatch = null;
         onProgress = null;
     }

@@ -59,9 +59,11 @@ final class Transfer {
             return values;
         }
 
-        long bytes() { return values() * use.dataset().schema().type().size(); }
+        long bytes() {
+            return values() * use.dataset().schema().type().size();
+        }
 
-boolean appends() {
+        boolean appends() {
             return use.shares().stream()
                     .map(Share::claim)
                     .allMatch(claim -> claim.values()
@@ -132,9 +134,13 @@ boolean appends() {
         }
     }
 
-    boolean changes() { return requests.stream().anyMatch(submit -> !((Request.Transfer) submit.request()).changes().isEmpty()); }
+    boolean changes() {
+        return requests.stream()
+                .anyMatch(submit ->
+                        !((Request.Transfer) submit.request()).changes().isEmpty());
+    }
 
-Map<Dataset, Dims> shrunk() {
+    Map<Dataset, Dims> shrunk() {
         return settlement.shrunk();
     }
 

@@ -63,20 +63,20 @@ final class ChunkCache {
     Entry admit(Key key, int node, long chunkBytes, long round, BitSet full, Consumer<Entry> evict) {
         long bytes = chunkBytes + OVERHEAD;
         List<Entry> victims = new ArrayList<>();
-long freed = 0;
-for (Iterator<Entry> oldest = entries.values().iterator(); room[node] + freed < bytes; ) {
-    Entry entry = oldest.hasNext() && !full.get(node) ? oldest.next() : null;
-    if (entry == null || entry.round == round) {
-        full.set(node);
-        return null;
-    }
-    if (entry.node == node) {
-        victims.add(entry);
-        freed += entry.bytes;
-    }
-}
-victims.forEach(this::remove);
-victims.forEach(evict);
+        long freed = 0;
+        for (Iterator<Entry> oldest = entries.values().iterator(); room[node] + freed < bytes; ) {
+            Entry entry = oldest.hasNext() && !full.get(node) ? oldest.next() : null;
+            if (entry == null || entry.round == round) {
+                full.set(node);
+                return null;
+            }
+            if (entry.node == node) {
+                victims.add(entry);
+                freed += entry.bytes;
+            }
+        }
+        victims.forEach(this::remove);
+        victims.forEach(evict);
         Entry entry = new Entry(key, ++slots, bytes, node);
         room[node] -= bytes;
         entries.put(key, entry);

@@ -62,7 +62,7 @@ public final class Contents {
         private final IdentityHashMap<Domain.Target, Dataset> datasets = new IdentityHashMap<>();
         private final Map<Dataset, Domain.Target> flushed = new HashMap<>();
         private final BitSet full = new BitSet();
-private final int[] writers;
+        private final int[] writers;
 
         public Round(BitSet writers) {
             this.writers = writers.stream().toArray();
@@ -173,8 +173,11 @@ private final int[] writers;
             if (entry != null) {
                 entry.filled += writing ? tile.elements() : 0;
                 boolean whole = writing && entry.filled >= capacity(schema, key.origin());
-if (whole) { cache.remove(entry); }
-return cached(target, tile.number(), entry, whole ? Domain.Fate.STORE : Domain.Fate.KEEP, tile.sources());
+                if (whole) {
+                    cache.remove(entry);
+                }
+                return cached(
+                        target, tile.number(), entry, whole ? Domain.Fate.STORE : Domain.Fate.KEEP, tile.sources());
             }
             // The memory of strings is not known here, so they are not cached.
             if (writing
@@ -184,7 +187,9 @@ return cached(target, tile.number(), entry, whole ? Domain.Fate.STORE : Domain.F
                         key,
                         tile.node(),
                         (long) target.tiling().elements() * schema.type().size(),
-                        number, full, this::evict);
+                        number,
+                        full,
+                        this::evict);
             }
             if (entry != null) {
                 entry.filled = tile.elements();

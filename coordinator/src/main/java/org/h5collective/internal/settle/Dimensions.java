@@ -25,7 +25,9 @@ record Dimensions(Catalog catalog, Edit edit) {
         }
         if (isCoordinate(path, names)) {
             for (Dataset.Attachment use : dataset.uses()) {
-                if (use.dataset().linked() && use.dataset().schema().bytes() > 0 && !fits(dataset, use.dataset(), use.axis())) {
+                if (use.dataset().linked()
+                        && use.dataset().schema().bytes() > 0
+                        && !fits(dataset, use.dataset(), use.axis())) {
                     throw mismatch(dataset, use.dataset(), use.axis());
                 }
             }
@@ -42,23 +44,29 @@ record Dimensions(Catalog catalog, Edit edit) {
     }
 
     /** Keeps the dimensions right when a dataset has taken the place of a guess or of a placeholder. */
-void follow(Dataset dataset, String path) {
-    if (Scales.isScale(dataset)) { name(dataset, path, List.of(Names.last(path))); }
-    for (Dataset.Attachment use : dataset.scales()) {
-        Dataset scale = use.scale();
-        if (scale.linked() && !fits(scale, dataset, use.axis()) && (scale.schema().bytes() > 0 || Scales.isPlaceholder(scale))) {
-            if (scale.schema().bytes() > 0) { throw mismatch(scale, dataset, use.axis()); }
-            Scales.mark(edit, edit.replace(scale, placeholder(dataset, use.axis())), "", true);
+    void follow(Dataset dataset, String path) {
+        if (Scales.isScale(dataset)) {
+            name(dataset, path, List.of(Names.last(path)));
+        }
+        for (Dataset.Attachment use : dataset.scales()) {
+            Dataset scale = use.scale();
+            if (scale.linked()
+                    && !fits(scale, dataset, use.axis())
+                    && (scale.schema().bytes() > 0 || Scales.isPlaceholder(scale))) {
+                if (scale.schema().bytes() > 0) {
+                    throw mismatch(scale, dataset, use.axis());
+                }
+                Scales.mark(edit, edit.replace(scale, placeholder(dataset, use.axis())), "", true);
+            }
         }
     }
-}
 
-private static Schema placeholder(Dataset dataset, int axis) {
-    DatasetSpec spec = DatasetSpec.of(dataset.schema().shape().get(axis));
-    return Schemas.of(grows(dataset, axis) ? spec.appendable() : spec, new Datatype.Real(4, true));
-}
+    private static Schema placeholder(Dataset dataset, int axis) {
+        DatasetSpec spec = DatasetSpec.of(dataset.schema().shape().get(axis));
+        return Schemas.of(grows(dataset, axis) ? spec.appendable() : spec, new Datatype.Real(4, true));
+    }
 
-private Dataset scale(Dataset dataset, int axis, String group, String name) {
+    private Dataset scale(Dataset dataset, int axis, String group, String name) {
         String own = Names.child(group, name);
         Node near = catalog.find(own);
         if (near != null) {

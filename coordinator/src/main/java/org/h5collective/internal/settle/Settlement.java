@@ -33,21 +33,19 @@ public final class Settlement {
     /** A dataset, and the claims on it that have values or must be checked. */
     public record Use(Dataset dataset, boolean read, List<Share> shares) {}
 
-    
-
     private final Catalog catalog;
     private final Creation creation;
     private final Edit edit;
     private final Statements statements = new Statements();
     private final Map<String, List<Share>> shares = new LinkedHashMap<>();
-    
+
     private final Map<Dataset, Dims> shrunk = new LinkedHashMap<>();
     private final List<Use> uses = new ArrayList<>();
 
     public Settlement(Catalog catalog, Guesses guesses) {
         this.catalog = catalog;
         this.edit = new Edit(catalog);
-this.creation = new Creation(catalog, edit, guesses);
+        this.creation = new Creation(catalog, edit, guesses);
     }
 
     /**
@@ -71,10 +69,13 @@ this.creation = new Creation(catalog, edit, guesses);
         statements.each(Change.Delete.class, delete -> deletions.add(deletion(delete.path())));
         deletions.forEach(Runnable::run);
         statements.each(Change.MakeGroup.class, group -> edit.group(group.path()));
-        statements.declarations.forEach((path, declaration) -> creation.settle(path, declaration.merged(), shares.getOrDefault(path, List.of())));
-shares.forEach((path, claims) -> {
-    if (!statements.declarations.containsKey(path)) { creation.settle(path, null, claims); }
-});
+        statements.declarations.forEach((path, declaration) ->
+                creation.settle(path, declaration.merged(), shares.getOrDefault(path, List.of())));
+        shares.forEach((path, claims) -> {
+            if (!statements.declarations.containsKey(path)) {
+                creation.settle(path, null, claims);
+            }
+        });
         nameDimensions(true);
         nameDimensions(false);
         statements.each(Change.NameType.class, named -> edit.namedType(named.path(), named.type()));
@@ -82,8 +83,8 @@ shares.forEach((path, claims) -> {
         statements.each(Change.AttachScale.class, this::attach);
         statements.each(Change.Resize.class, resize -> resize(dataset(resize.path()), resize.shape()));
         statements.each(Change.SetAttribute.class, this::attribute);
-byDataset().forEach((dataset, claims) -> uses.add(use(dataset, claims)));
-return uses;
+        byDataset().forEach((dataset, claims) -> uses.add(use(dataset, claims)));
+        return uses;
     }
 
     /** The datasets that were cut, each with its shape before any append. */
@@ -113,12 +114,14 @@ return uses;
     }
 
     private void attribute(Change.SetAttribute set) {
-    Node node = catalog.find(set.path());
-    if (node == null && set.value() == null) { throw new H5Exception("there is nothing to remove the attribute " + set.name() + " from"); }
-    edit.setAttribute(node != null ? node : edit.group(set.path()), set.name(), set.value());
-}
+        Node node = catalog.find(set.path());
+        if (node == null && set.value() == null) {
+            throw new H5Exception("there is nothing to remove the attribute " + set.name() + " from");
+        }
+        edit.setAttribute(node != null ? node : edit.group(set.path()), set.name(), set.value());
+    }
 
-private void nameDimensions(boolean coordinates) {
+    private void nameDimensions(boolean coordinates) {
         statements.declarations.forEach((path, declaration) -> {
             List<String> names = declaration.merged().what().dimensions();
             if (names != null
@@ -229,9 +232,11 @@ private void nameDimensions(boolean coordinates) {
         return new Use(dataset, read, claims);
     }
 
-    private Dataset dataset(String path) { return dataset(catalog.find(path)); }
+    private Dataset dataset(String path) {
+        return dataset(catalog.find(path));
+    }
 
-static Dataset dataset(@Nullable Node node) {
+    static Dataset dataset(@Nullable Node node) {
         if (node instanceof Dataset dataset) {
             return dataset;
         }

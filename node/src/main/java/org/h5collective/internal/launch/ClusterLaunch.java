@@ -157,19 +157,21 @@ final class ClusterLaunch {
     }
 
     /** A seed that starts later, as a pod may, has no name yet, so that is waited for. */
-private static String seed(String system, String seed, Duration patience) {
+    private static String seed(String system, String seed, Duration patience) {
         int colon = seed.lastIndexOf(':');
         if (!seed.substring(colon + 1).matches("\\d{1,5}") || colon < 1) {
             throw new H5Exception("a seed is HOST:PORT, not \"" + seed + "\"");
         }
         InetSocketAddress address =
                 new InetSocketAddress(seed.substring(0, colon), Integer.parseInt(seed.substring(colon + 1)));
-        for (Instant end = Instant.now().plus(patience); address.isUnresolved() && Instant.now().isBefore(end); ) {
-    LoggerFactory.getLogger(ClusterLaunch.class).warn("waiting for the name of the seed {} to be known", Names.printable(seed));
-    LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(5));
-    address = new InetSocketAddress(address.getHostString(), address.getPort());
-}
-if (address.isUnresolved()) {
+        for (Instant end = Instant.now().plus(patience);
+                address.isUnresolved() && Instant.now().isBefore(end); ) {
+            LoggerFactory.getLogger(ClusterLaunch.class)
+                    .warn("waiting for the name of the seed {} to be known", Names.printable(seed));
+            LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(5));
+            address = new InetSocketAddress(address.getHostString(), address.getPort());
+        }
+        if (address.isUnresolved()) {
             throw new H5Exception("the host name of the seed " + seed + " is unknown");
         }
         return "akka://" + system + "@" + literal(address) + ":" + address.getPort();

@@ -67,7 +67,7 @@ public final class Engine implements Post, AutoCloseable {
     private final ReentrantLock running = new ReentrantLock();
     private volatile @Nullable Actors actors;
     private volatile @Nullable URI management;
-    
+
     private int nextRun;
 
     public Engine(ActorSystem<?> system, Settings settings, Topology topology, int node, Disk disk, Peers peers) {
@@ -144,7 +144,8 @@ public final class Engine implements Post, AutoCloseable {
         }
         int number = nextRun++;
         try {
-            runs.get(number).perform(
+            runs.get(number)
+                    .perform(
                             IntStream.range(0, calls.size())
                                     .mapToObj(i -> {
                                         int rank = topology.firstRank(node) + i;
@@ -170,8 +171,8 @@ public final class Engine implements Post, AutoCloseable {
             throw new H5Exception("this node has ranks, so it must run their code");
         }
         runs.serve();
-Optional<String> failure = served.join().or(runs::lastFailure);
-if (failure.isPresent()) {
+        Optional<String> failure = served.join().or(runs::lastFailure);
+        if (failure.isPresent()) {
             throw new H5Exception(failure.get());
         }
     }
@@ -231,16 +232,20 @@ if (failure.isPresent()) {
             deserted = gone.stream().map(left -> topology.host(left).ranks()).sum() == topology.ranks();
         }
         String message = topology.describe(other) + " " + reason;
-        if (other != 0 && node == 0) { toCoordinator(new ToCoordinator.NodeLost(other, reason)); }
-if (other == 0 || (node == 0 && deserted)) {
-    served.complete(orderly ? Optional.empty() : Optional.of(message));
-    fail(message);
-}
+        if (other != 0 && node == 0) {
+            toCoordinator(new ToCoordinator.NodeLost(other, reason));
+        }
+        if (other == 0 || (node == 0 && deserted)) {
+            served.complete(orderly ? Optional.empty() : Optional.of(message));
+            fail(message);
+        }
     }
 
     /** Ends this node's part in the job for good. */
     public void fail(String reason) {
-        if (!runs.abort(reason)) { return; }
+        if (!runs.abort(reason)) {
+            return;
+        }
         files.detachAll();
         calls.forEach(call -> call.cut(reason));
         served.complete(Optional.of(reason));
@@ -273,6 +278,4 @@ if (other == 0 || (node == 0 && deserted)) {
             peers.send(target, index, message);
         }
     }
-
-    
 }

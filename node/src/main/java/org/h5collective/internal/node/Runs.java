@@ -12,22 +12,34 @@ final class Runs {
     private boolean serving;
 
     synchronized Run get(int number) {
-        if (serving) { known.headMap(number).clear(); }
+        if (serving) {
+            known.headMap(number).clear();
+        }
         Run run = known.computeIfAbsent(number, unused -> new Run());
-        if (broken != null) { run.abort(broken); }
+        if (broken != null) {
+            run.abort(broken);
+        }
         return run;
     }
 
-    synchronized void forget(int number) { known.remove(number); }
+    synchronized void forget(int number) {
+        known.remove(number);
+    }
 
     /** This node will not make the runs itself, so only the latest matters. */
-    synchronized void serve() { serving = true; }
+    synchronized void serve() {
+        serving = true;
+    }
 
-    synchronized Optional<String> lastFailure() { return known.isEmpty() ? Optional.empty() : known.lastEntry().getValue().failure(); }
+    synchronized Optional<String> lastFailure() {
+        return known.isEmpty() ? Optional.empty() : known.lastEntry().getValue().failure();
+    }
 
     /** Fails all runs, now and later. Returns false if that had happened already. */
     synchronized boolean abort(String reason) {
-        if (broken != null) { return false; }
+        if (broken != null) {
+            return false;
+        }
         broken = reason;
         known.values().forEach(run -> run.abort(reason));
         return true;

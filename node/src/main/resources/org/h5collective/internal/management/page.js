@@ -13,8 +13,8 @@ function card(file) {
     ["Awaited ranks", file.awaited],
     ["Arrived ranks", file.arrived],
     ["So far", `${file.collectives} collectives, ${file.commits} commits (${file.mode})`],
-    ["Nodes with I/O", file.writingNodes],
-    ["Last plan", Object.entries(file.domains).map(([aggregator, count]) => `aggregator ${aggregator}: ${count}`).join(", ")],
+    ["I/O by", `node ${file.writingNodes}`],
+    ["Last plan's domains", Object.entries(file.domains).map(([aggregator, count]) => `aggregator ${aggregator}: ${count}`).join(", ")],
     ["Last collective", last && `${mib(last.bytes)} in ${last.domains} domains; waited ${ms(last.waitNanos)}, planned ${ms(last.planNanos)}, moved ${ms(last.moveNanos)}`],
   ]));
   const section = Object.assign(element("section"), { className: file.awaited ? "waiting" : "" });

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a rank asks of a file. */
 public sealed interface Request {
-    
 
     record Open(String path, Access mode) implements Request {
         @Override

@@ -30,7 +30,7 @@ public abstract sealed class Node permits Group, Dataset, NamedType, Unreadable 
     List<Extent> header = List.of();
     long address = Out.UNDEFINED;
     boolean changed;
-private boolean destroyed;
+    private boolean destroyed;
 
     Node(Catalog catalog) {
         this.catalog = catalog;
@@ -53,30 +53,40 @@ private boolean destroyed;
     }
 
     /** The path by the object's first name that still leads to it. */
-public String path() { return Objects.requireNonNullElse(route(new HashSet<>()), "a deleted object"); }
-
-public boolean linked() { return !parents.isEmpty() || this == catalog.root(); }
-
-/** Destroys an object that the root no longer leads to, even if it is part of a cycle of links. */
-final void collect() {
-    if (destroyed) { return; }
-    if (route(new HashSet<>()) != null) {
-        touch();
-        return;
+    public String path() {
+        return Objects.requireNonNullElse(route(new HashSet<>()), "a deleted object");
     }
-    destroyed = true;
-    parents.clear();
-    destroy();
-}
 
-private @Nullable String route(Set<Node> tried) {
-    if (this == catalog.root()) { return "/"; }
-    for (Parent parent : tried.add(this) ? parents : List.<Parent>of()) {
-        String above = ((Node) parent.group).route(tried);
-        if (above != null) { return Names.child(above, parent.name); }
+    public boolean linked() {
+        return !parents.isEmpty() || this == catalog.root();
     }
-    return null;
-}
+
+    /** Destroys an object that the root no longer leads to, even if it is part of a cycle of links. */
+    final void collect() {
+        if (destroyed) {
+            return;
+        }
+        if (route(new HashSet<>()) != null) {
+            touch();
+            return;
+        }
+        destroyed = true;
+        parents.clear();
+        destroy();
+    }
+
+    private @Nullable String route(Set<Node> tried) {
+        if (this == catalog.root()) {
+            return "/";
+        }
+        for (Parent parent : tried.add(this) ? parents : List.<Parent>of()) {
+            String above = ((Node) parent.group).route(tried);
+            if (above != null) {
+                return Names.child(above, parent.name);
+            }
+        }
+        return null;
+    }
 
     /** What the object is, for messages. */
     public abstract String kind();

@@ -57,7 +57,7 @@ public final class Job implements AutoCloseable {
      * Runs the code on a thread for each rank of this node, and waits for all ranks of the job. Every node makes the
      * same number of runs.
      *
-     * @throws H5Exception with the first failure of any rank, on every node
+     * @throws org.h5collective.model.H5Exception with the first failure of any rank, on every node
      */
     public void run(RankCode code) {
         engine.run(code);

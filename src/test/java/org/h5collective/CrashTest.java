@@ -28,7 +28,7 @@ class CrashTest {
     @Test
     void aPowerCutAfterAnyWriteLeavesACommit() {
         AtomicInteger crashes = new AtomicInteger();
-        Jobs.seeds(Jobs.cases(4, 140), seed -> {
+        Jobs.seeds(Jobs.cases(4, 142), seed -> {
             SplittableRandom random = new SplittableRandom(seed);
             RandomJob job = new RandomJob(seed, 10, 60);
             SimulatedDisk disk = new SimulatedDisk(seed);

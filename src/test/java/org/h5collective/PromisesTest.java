@@ -2,7 +2,6 @@ package org.h5collective;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -280,9 +279,10 @@ class PromisesTest {
                         1,
                         rank -> rank.update(
                                 path(),
-                                file -> catchThrowable(
-                                        file.collective().delete("/keep").read("/x", Selection.all(), new int[1])
-                                                ::run))))
+                                file -> assertThatThrownBy(file.collective()
+                                                .delete("/keep")
+                                                .read("/x", Selection.all(), new int[1])::run)
+                                        .hasMessageContaining("does not fit"))))
                 .hasMessageContaining("does not fit");
         try (Libhdf5 file = Libhdf5.read(path())) {
             assertThat(file.exists("/keep")).isTrue();

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
@@ -32,8 +33,11 @@ class DocsTest {
                         .matcher(Files.readString(page))
                         .results()
                         .toList()) {
-                    String name = "Block" + arguments.size();
-                    String code = block.group(1).contains("void main")
+                    Matcher program = java.util.regex.Pattern.compile("public class (\\w+)")
+                            .matcher(block.group(1));
+                    boolean whole = program.find();
+                    String name = whole ? program.group(1) : "Block" + arguments.size();
+                    String code = whole
                             ? block.group(1)
                             : IMPORTS + "class " + name
                                     + " { void run(Rank rank, SharedFile file, double[] values, int rows, long first) throws Exception {"

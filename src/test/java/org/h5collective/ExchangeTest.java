@@ -13,13 +13,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.h5collective.data.DatasetSpec;
 import org.h5collective.internal.channel.DataChannel;
 import org.h5collective.internal.format.io.Disk;
 import org.h5collective.internal.format.io.LocalDisk;
+import org.h5collective.internal.node.Engine;
+import org.h5collective.internal.node.Peers;
+import org.h5collective.internal.protocol.Exchange;
+import org.h5collective.internal.protocol.Message;
 import org.h5collective.internal.protocol.Offers;
+import org.h5collective.internal.protocol.Settings;
 import org.h5collective.internal.protocol.Topology;
 import org.h5collective.model.Filter;
 import org.h5collective.model.Selection;
@@ -191,5 +198,35 @@ class ExchangeTest {
             assertThatThrownBy(() -> cluster.engines.get(0).run(rank -> rank.create(path(), file -> {})))
                     .hasMessage("node 1 (rank 1) has left the job");
         }
+    }
+
+    @Test
+    void allNodesHearOfARunsEndBeforeTheCoordinatorsOwnCanLeave() {
+        CompletableFuture<Boolean> leftAlready = new CompletableFuture<>();
+        CompletableFuture<Boolean> returned = new CompletableFuture<>();
+        Topology topology = new Topology(List.of(Topology.Host.of(0, "a", 1, 1), Topology.Host.of(1, "b", 0, 0)));
+        try (Engine engine = new Engine(
+                Jobs.SYSTEM,
+                Settings.of(Jobs.settings("").getConfig("h5collective")),
+                topology,
+                0,
+                new LocalDisk(false),
+                new Peers() {
+                    @Override
+                    public void send(int node, int index, Message message) {
+                        leftAlready.complete(returned.copy()
+                                .completeOnTimeout(false, 200, TimeUnit.MILLISECONDS)
+                                .join());
+                    }
+
+                    @Override
+                    public Exchange exchange(Offers local) {
+                        return local;
+                    }
+                })) {
+            engine.run(rank -> {});
+            returned.complete(true);
+        }
+        assertThat(leftAlready.join()).isFalse();
     }
 }

@@ -209,8 +209,9 @@ public final class Coordinator {
         begun = false;
     }
 
+    /** This node hears last: it may say farewell at once, and the others must have the outcome before that. */
     private void broadcast(ToNode message) {
-        IntStream.range(0, services.topology().nodes())
+        IntStream.iterate(services.topology().nodes() - 1, node -> node >= 0, node -> node - 1)
                 .filter(node -> !shared.lost.get(node))
                 .forEach(node -> services.post().toNode(node, message));
     }

@@ -1,10 +1,14 @@
 package org.h5collective.internal.format.filter;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import org.h5collective.internal.memory.Memory;
 
-/** Byte planes: the first bytes of all elements, then the second, and so on. Eight elements move at a time. */
+/**
+ * Byte planes: the first bytes of all elements, then the second, and so on. The work is done on small arrays, which stay
+ * in the cache and whose loops compile far better than those over buffers.
+ */
 record Shuffle(int size) implements Codec {
+    private static final int BLOCK_BYTES = 8 << 10;
     private static final long BYTES = 0x00FF00FF00FF00FFL;
     private static final long PAIRS = 0x0000FFFF0000FFFFL;
     private static final long HALF = 0x00000000FFFFFFFFL;
@@ -21,64 +25,89 @@ record Shuffle(int size) implements Codec {
 
     private void transpose(ByteBuffer in, ByteBuffer out, boolean shuffling) {
         int length = in.remaining();
-        ByteBuffer from = in.slice().order(ByteOrder.LITTLE_ENDIAN);
-        ByteBuffer to = out.slice(out.position(), length).order(ByteOrder.LITTLE_ENDIAN);
+        Memory from = Memory.of(in);
+        Memory to = Memory.of(out.slice(out.position(), length));
         int count = size <= 1 ? 0 : length / size;
-        int fast = count & ~7;
-        int plane = 0;
-        for (; plane + 4 <= size; plane += 4) {
-            if (shuffling) {
-                split(from, plane, size, to, plane * count, count, fast);
-            } else {
-                join(from, plane * count, count, to, plane, size, fast);
+        int fast = size % 4 == 0 ? count & ~7 : 0;
+        if (fast > 0) {
+            inWords(shuffling ? from : to, shuffling ? to : from, count, fast, shuffling);
+        }
+        for (long first = fast; first < count; first += BLOCK_BYTES) {
+            for (int plane = 0; plane < size; plane++) {
+                long woven = first * size + plane;
+                long planar = (long) plane * count + first;
+                from.copy(
+                        shuffling ? woven : planar,
+                        shuffling ? size : 1,
+                        to,
+                        shuffling ? planar : woven,
+                        shuffling ? 1 : size,
+                        1,
+                        Math.min(BLOCK_BYTES, count - first));
             }
         }
-        for (int p = 0; p < size && count > 0; p++) {
-            for (int element = p < plane ? fast : 0; element < count; element++) {
-                int woven = element * size + p;
-                int planar = p * count + element;
-                to.put(shuffling ? planar : woven, from.get(shuffling ? woven : planar));
-            }
-        }
-        to.put(count * size, from, count * size, length - count * size);
+        long done = (long) count * size;
+        from.copy(done, to, done, length - done);
         out.position(out.position() + length);
     }
 
-    /** Takes four bytes of each element into four planes. */
-    private static void split(
-            ByteBuffer from, int first, int size, ByteBuffer to, int planes, int count, int elements) {
-        for (int element = 0; element < elements; element += 8) {
-            int at = first + element * size;
-            long a = pair(from, at, 4 * size);
-            long b = pair(from, at + size, 4 * size);
-            long c = pair(from, at + 2 * size, 4 * size);
-            long d = pair(from, at + 3 * size, 4 * size);
-            long evenAb = low(a, b, BYTES, 8);
-            long oddAb = high(a, b, BYTES, 8);
-            long evenCd = low(c, d, BYTES, 8);
-            long oddCd = high(c, d, BYTES, 8);
-            to.putLong(planes + element, low(evenAb, evenCd, PAIRS, 16));
-            to.putLong(planes + count + element, low(oddAb, oddCd, PAIRS, 16));
-            to.putLong(planes + 2 * count + element, high(evenAb, evenCd, PAIRS, 16));
-            to.putLong(planes + 3 * count + element, high(oddAb, oddCd, PAIRS, 16));
+    /** Moves the first elements, eight at a time, whose size is a multiple of four. */
+    private void inWords(Memory woven, Memory planar, int count, int elements, boolean shuffling) {
+        int block = Math.min(elements, Math.max(8, BLOCK_BYTES / size & ~7));
+        int[] words = new int[block * (size / 4)];
+        long[] planes = new long[block / 8 * size];
+        Memory wordBytes = Memory.ofArray(words);
+        Memory planeBytes = Memory.ofArray(planes);
+        for (int first = 0; first < elements; first += block) {
+            int part = Math.min(block, elements - first);
+            if (shuffling) {
+                woven.copy((long) first * size, wordBytes, 0, (long) part * size);
+                for (int word = 0; word < size / 4; word++) {
+                    split(words, word, size / 4, planes, part / 8);
+                }
+                planeBytes.copy(0, part, planar, first, count, part, size);
+            } else {
+                planar.copy(first, count, planeBytes, 0, part, part, size);
+                for (int word = 0; word < size / 4; word++) {
+                    join(planes, part / 8, words, word, size / 4);
+                }
+                wordBytes.copy(0, woven, (long) first * size, (long) part * size);
+            }
         }
     }
 
-    private static void join(ByteBuffer from, int planes, int count, ByteBuffer to, int first, int size, int elements) {
-        for (int element = 0; element < elements; element += 8) {
-            long a = from.getLong(planes + element);
-            long b = from.getLong(planes + count + element);
-            long c = from.getLong(planes + 2 * count + element);
-            long d = from.getLong(planes + 3 * count + element);
+    /** Takes one word of each element into four planes, each of some length. */
+    private static void split(int[] words, int word, int step, long[] planes, int length) {
+        for (int i = 0, at = word, plane = 4 * word * length; i < length; i++, at += 8 * step) {
+            long a = pair(words, at, 4 * step);
+            long b = pair(words, at + step, 4 * step);
+            long c = pair(words, at + 2 * step, 4 * step);
+            long d = pair(words, at + 3 * step, 4 * step);
             long evenAb = low(a, b, BYTES, 8);
             long oddAb = high(a, b, BYTES, 8);
             long evenCd = low(c, d, BYTES, 8);
             long oddCd = high(c, d, BYTES, 8);
-            int at = first + element * size;
-            putPair(to, at, 4 * size, low(evenAb, evenCd, PAIRS, 16));
-            putPair(to, at + size, 4 * size, low(oddAb, oddCd, PAIRS, 16));
-            putPair(to, at + 2 * size, 4 * size, high(evenAb, evenCd, PAIRS, 16));
-            putPair(to, at + 3 * size, 4 * size, high(oddAb, oddCd, PAIRS, 16));
+            planes[plane + i] = low(evenAb, evenCd, PAIRS, 16);
+            planes[plane + length + i] = low(oddAb, oddCd, PAIRS, 16);
+            planes[plane + 2 * length + i] = high(evenAb, evenCd, PAIRS, 16);
+            planes[plane + 3 * length + i] = high(oddAb, oddCd, PAIRS, 16);
+        }
+    }
+
+    private static void join(long[] planes, int length, int[] words, int word, int step) {
+        for (int i = 0, at = word, plane = 4 * word * length; i < length; i++, at += 8 * step) {
+            long a = planes[plane + i];
+            long b = planes[plane + length + i];
+            long c = planes[plane + 2 * length + i];
+            long d = planes[plane + 3 * length + i];
+            long evenAb = low(a, b, BYTES, 8);
+            long oddAb = high(a, b, BYTES, 8);
+            long evenCd = low(c, d, BYTES, 8);
+            long oddCd = high(c, d, BYTES, 8);
+            putPair(words, at, 4 * step, low(evenAb, evenCd, PAIRS, 16));
+            putPair(words, at + step, 4 * step, low(oddAb, oddCd, PAIRS, 16));
+            putPair(words, at + 2 * step, 4 * step, high(evenAb, evenCd, PAIRS, 16));
+            putPair(words, at + 3 * step, 4 * step, high(oddAb, oddCd, PAIRS, 16));
         }
     }
 
@@ -90,12 +119,12 @@ record Shuffle(int size) implements Codec {
         return (x >>> bits & mask) | (y & ~mask);
     }
 
-    private static long pair(ByteBuffer from, int at, int apart) {
-        return (from.getInt(at) & HALF) | (long) from.getInt(at + apart) << 32;
+    private static long pair(int[] words, int at, int apart) {
+        return (words[at] & HALF) | (long) words[at + apart] << 32;
     }
 
-    private static void putPair(ByteBuffer to, int at, int apart, long pair) {
-        to.putInt(at, (int) pair);
-        to.putInt(at + apart, (int) (pair >>> 32));
+    private static void putPair(int[] words, int at, int apart, long pair) {
+        words[at] = (int) pair;
+        words[at + apart] = (int) (pair >>> 32);
     }
 }

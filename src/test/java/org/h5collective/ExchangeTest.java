@@ -13,12 +13,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.h5collective.data.DatasetSpec;
+import org.h5collective.internal.channel.Cbor;
 import org.h5collective.internal.channel.DataChannel;
+import org.h5collective.internal.cluster.Wire;
 import org.h5collective.internal.format.io.Disk;
 import org.h5collective.internal.format.io.LocalDisk;
 import org.h5collective.internal.node.Engine;
@@ -81,6 +85,27 @@ class ExchangeTest {
             assertThat(cluster.traffic()).isBetween(4L * LARGE, 5L * LARGE);
         }
         assertThat(Libhdf5.values(path(), "/d")).isEqualTo(Jobs.ramp(LARGE, 0));
+    }
+
+    @Test
+    void messagesFollowTheRanksAndTheDomainsAndNotTheirProduct() throws IOException {
+        AtomicInteger messages = new AtomicInteger();
+        try (SimulatedCluster cluster =
+                cluster(List.of(Topology.Host.of(0, "a", 0, 32), Topology.Host.of(1, "b", 64, 32)))) {
+            cluster.onMessage(count -> messages.accumulateAndGet(count, Math::max));
+            assertThat(cluster.run(rank -> rank.create(
+                            path(), file -> file.join("/d", Jobs.ramp(LARGE / 64, (long) LARGE / 64 * rank.number())))))
+                    .containsOnlyNulls();
+        }
+        // For each rank: three calls, their answers, and its end. The rest is for two domains and the file.
+        assertThat(messages.get()).isBetween(7 * 64, 7 * 64 + 12);
+        assertThat(Libhdf5.values(path(), "/d")).isEqualTo(Jobs.ramp(LARGE, 0));
+    }
+
+    @Test
+    void aHelloOfAnotherVersionIsStillUnderstood() throws IOException {
+        byte[] bytes = Cbor.MAPPER.writeValueAsBytes(Map.of("protocol", 99, "node", 1, "host", "b", "novelty", true));
+        assertThat(Cbor.MAPPER.readValue(bytes, Wire.Hello.class)).isEqualTo(new Wire.Hello(99, 1, 0, 0, 0, 0, "b", 0));
     }
 
     @Test

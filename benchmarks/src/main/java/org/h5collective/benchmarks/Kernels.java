@@ -14,6 +14,7 @@ import org.h5collective.internal.memory.Flat;
 import org.h5collective.internal.memory.Memory;
 import org.h5collective.internal.tiling.Analysis;
 import org.h5collective.internal.tiling.Block;
+import org.h5collective.internal.tiling.Footprint;
 import org.h5collective.internal.tiling.Placement;
 import org.h5collective.internal.tiling.Tiling;
 import org.h5collective.model.Datatype;
@@ -80,11 +81,12 @@ public class Kernels {
     }
 
     @Benchmark
-    public Placement findChunksOfABox() {
+    public Footprint findChunksOfABox() {
         return new Analysis()
                 .place(
                         List.of(new Block(Selection.all(), 1L << 30)),
                         Tiling.chunked(Dims.of(1024, 1024, 1024), Dims.of(32, 32, 32)),
-                        0);
+                        0)
+                .footprint();
     }
 }

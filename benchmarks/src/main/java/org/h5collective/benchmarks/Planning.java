@@ -1,99 +1,125 @@
 package org.h5collective.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
-import com.typesafe.config.ConfigFactory;
-import java.util.BitSet;
+import akka.actor.typed.ActorSystem;
+import akka.actor.typed.javadsl.Behaviors;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.h5collective.data.Data;
 import org.h5collective.data.DatasetSpec;
-import org.h5collective.internal.format.catalog.Catalog;
-import org.h5collective.internal.plan.Contents;
-import org.h5collective.internal.plan.Planner;
+import org.h5collective.internal.format.io.LocalDisk;
+import org.h5collective.internal.memory.Direction;
+import org.h5collective.internal.node.Engine;
+import org.h5collective.internal.node.Peers;
 import org.h5collective.internal.protocol.Change;
-import org.h5collective.internal.protocol.Claim;
-import org.h5collective.internal.protocol.Domain;
+import org.h5collective.internal.protocol.Effort;
+import org.h5collective.internal.protocol.Exchange;
+import org.h5collective.internal.protocol.FileId;
+import org.h5collective.internal.protocol.Message;
+import org.h5collective.internal.protocol.Offers;
 import org.h5collective.internal.protocol.Request;
 import org.h5collective.internal.protocol.Settings;
+import org.h5collective.internal.protocol.ToAggregator;
+import org.h5collective.internal.protocol.ToCoordinator;
+import org.h5collective.internal.protocol.ToNode;
+import org.h5collective.internal.protocol.ToWorker;
 import org.h5collective.internal.protocol.Topology;
-import org.h5collective.internal.settle.Guesses;
-import org.h5collective.internal.settle.Settlement;
-import org.h5collective.internal.tiling.Analysis;
-import org.h5collective.internal.tiling.Block;
-import org.h5collective.internal.tiling.Tiling;
+import org.h5collective.internal.worker.ClaimBuilder;
+import org.h5collective.model.Access;
 import org.h5collective.model.Datatype;
 import org.h5collective.model.Filter;
+import org.h5collective.model.H5Exception;
 import org.h5collective.model.Overlap;
+import org.h5collective.model.Report;
 import org.h5collective.model.Selection;
+import org.slf4j.LoggerFactory;
 
-/** Times the coordinator's work on one collective of many ranks, each with a tile of a compressed grid. */
-public final class Planning {
+/**
+ * Times the coordinator on one collective of many ranks, each with a tile of a compressed grid: {@code Planning FILE}. The
+ * other nodes are stand-ins that answer at once and write nothing, so all time is the coordinator's, without decoding.
+ */
+public final class Planning implements Peers {
     private static final int RANKS = 100_000;
+    private static final int RANKS_PER_NODE = 100;
     private static final int ACROSS = 400;
     private static final int TILE = 100;
+    private static final int RUNS = 6;
+    private static final Data VALUES = Data.of(new double[TILE * TILE]);
+    private static final FileId FILE = new FileId(0, 0);
+
+    private final BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
 
     private Planning() {}
 
-    public static void main(String[] arguments) {
-        Topology topology = new Topology(IntStream.range(0, RANKS / 100)
-                .mapToObj(node -> Topology.Host.of(node, "host", 100, 8))
+    public static void main(String[] arguments) throws InterruptedException {
+        LoggerFactory.getILoggerFactory();
+        ActorSystem<Void> system = ActorSystem.create(Behaviors.empty(), "planning");
+        Topology topology = new Topology(IntStream.rangeClosed(0, RANKS / RANKS_PER_NODE)
+                .mapToObj(node -> Topology.Host.of(node, "host", node == 0 ? 0 : RANKS_PER_NODE, node == 0 ? 0 : 8))
                 .toList());
-        Settings settings = Settings.of(ConfigFactory.load().getConfig("h5collective"));
-        Change grid = new Change.Declare(
-                "/d",
-                DatasetSpec.of(Datatype.FLOAT64, (long) RANKS / ACROSS * TILE, (long) ACROSS * TILE)
-                        .withChunks(128, 128)
-                        .withFilters(Filter.gzip(4)));
-        List<Request.Transfer> requests = IntStream.range(0, RANKS)
-                .mapToObj(rank -> new Request.Transfer(
-                        List.of(grid),
-                        List.of(new Claim(
-                                "/d",
-                                false,
-                                List.of(Datatype.FLOAT64),
-                                TILE * TILE,
-                                null,
-                                null,
-                                List.of(new Block(
-                                        Selection.box(
-                                                new long[] {(long) rank / ACROSS * TILE, (long) rank % ACROSS * TILE},
-                                                new long[] {TILE, TILE}),
-                                        TILE * TILE)))),
-                        Overlap.MUST_AGREE,
-                        false,
-                        null))
-                .toList();
-        for (int run = 0; run < 4; run++) {
-            long start = System.nanoTime();
-            int domains = plan(requests, topology, settings).size();
-            System.out.printf(
-                    Locale.ROOT, "%d ranks, %d domains: %.3f s%n", RANKS, domains, (System.nanoTime() - start) / 1e9);
+        Settings settings = Settings.of(system.settings().config().getConfig("h5collective"));
+        for (int run = 0; run < RUNS; run++) {
+            Planning others = new Planning();
+            try (Engine engine = new Engine(system, settings, topology, 0, new LocalDisk(false), others)) {
+                others.collective(engine, rank -> new Request.Open(arguments[0], Access.CREATE));
+                long start = System.nanoTime();
+                Report report = others.collective(engine, Planning::tile);
+                System.out.printf(
+                        Locale.ROOT,
+                        "%d ranks, %d domains: planned in %.3f s, all served in %.3f s%n",
+                        RANKS,
+                        report.domains(),
+                        report.planNanos() / 1e9,
+                        (System.nanoTime() - start) / 1e9);
+            }
+        }
+        system.terminate();
+    }
+
+    @Override
+    public void send(int node, int index, Message message) {
+        if (message instanceof ToNode.Attach) {
+            inbox.add(new ToCoordinator.Acknowledged(FILE, node, ToCoordinator.Duty.ATTACH, null));
+        } else if (message instanceof ToAggregator.Work work) {
+            inbox.add(new ToCoordinator.Done(FILE, index, work.number(), List.of(), Effort.NONE, null));
+        } else if (message instanceof ToWorker.Answer) {
+            inbox.add(message);
         }
     }
 
-    private static List<Planner.Assignment> plan(
-            List<Request.Transfer> requests, Topology topology, Settings settings) {
-        Catalog catalog = Catalog.empty();
-        Settlement settlement = new Settlement(catalog, new Guesses());
-        IntStream.range(0, RANKS).forEach(rank -> settlement.add(rank, 0, requests.get(rank)));
-        Settlement.Use use = settlement.apply().get(0);
-        Contents contents = new Contents(settings, catalog.space(), new long[topology.nodes()]);
-        Tiling tiling = contents.tiling(use.dataset().schema());
-        Analysis analysis = new Analysis();
-        List<Planner.Piece> pieces = use.shares().stream()
-                .map(share -> new Planner.Piece(
-                        share.source(),
-                        analysis.place(requireNonNull(share.claim().blocks()), tiling, 0)
-                                .footprint()))
-                .toList();
-        BitSet writers = new BitSet();
-        writers.set(0, topology.nodes());
-        Contents.Round round = contents.new Round(writers);
-        round.transfer(Planner.tiles(
-                List.of(new Planner.Demand(round.target(use.dataset(), "/d", Domain.Purpose.WRITE, tiling), pieces)),
-                topology,
-                writers));
-        return Planner.domains(round.works(), Overlap.MUST_AGREE, topology, settings.window());
+    @Override
+    public Exchange exchange(Offers local) {
+        return local;
+    }
+
+    private Report collective(Engine engine, IntFunction<Request> requests) throws InterruptedException {
+        IntStream.range(0, RANKS)
+                .forEach(rank -> engine.toCoordinator(new ToCoordinator.Submit(FILE, rank, 0, requests.apply(rank))));
+        for (int answers = 0; ; ) {
+            Message message = inbox.take();
+            if (!(message instanceof ToWorker.Answer answer)) {
+                engine.toCoordinator((ToCoordinator) message);
+            } else if (answer.failure() != null) {
+                throw new H5Exception(answer.failure());
+            } else if (++answers == RANKS) {
+                return answer.report();
+            }
+        }
+    }
+
+    private static Request tile(int rank) {
+        DatasetSpec grid = DatasetSpec.of(Datatype.FLOAT64, (long) RANKS / ACROSS * TILE, (long) ACROSS * TILE)
+                .withChunks(128, 128)
+                .withFilters(Filter.gzip(4));
+        ClaimBuilder claim = new ClaimBuilder("/d", Direction.GATHER);
+        claim.add(
+                Selection.box(
+                        new long[] {(long) rank / ACROSS * TILE, (long) rank % ACROSS * TILE}, new long[] {TILE, TILE}),
+                VALUES);
+        return new Request.Transfer(
+                List.of(new Change.Declare("/d", grid)), List.of(claim.build()), Overlap.MUST_AGREE, false, null);
     }
 }

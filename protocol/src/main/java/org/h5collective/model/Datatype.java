@@ -73,7 +73,9 @@ public sealed interface Datatype extends Nested {
     /** An integer of 1, 2, 4 or 8 bytes. */
     record Int(int size, boolean signed, boolean bigEndian) implements Datatype {
         public Int {
-            require(Integer.bitCount(size) == 1 && size <= 8, "an integer has 1, 2, 4 or 8 bytes, not " + size);
+            if (Integer.bitCount(size) != 1 || size > 8) {
+                throw new H5Exception("an integer has 1, 2, 4 or 8 bytes, not " + size);
+            }
         }
 
         @Override
@@ -85,7 +87,9 @@ public sealed interface Datatype extends Nested {
     /** An IEEE 754 number of 2, 4 or 8 bytes. */
     record Real(int size, boolean bigEndian) implements Datatype {
         public Real {
-            require(size == 2 || size == 4 || size == 8, "a float has 2, 4 or 8 bytes, not " + size);
+            if (size != 2 && size != 4 && size != 8) {
+                throw new H5Exception("a float has 2, 4 or 8 bytes, not " + size);
+            }
         }
 
         @Override

@@ -12,9 +12,9 @@ public final class Names {
 
     /** The path in its one spelling: a leading slash, and no empty or {@code .} parts. */
     public static String path(String path) {
-        List<String> parts = parts(path);
         boolean plain = path.startsWith("/") && !path.endsWith("/") && !path.contains("//") && !path.contains("/.");
-        return plain ? path : "/" + String.join("/", parts);
+        // A path this short can be neither too deep nor have too long a name.
+        return plain && path.length() <= 2 * MAX_DEPTH ? storable(path) : "/" + String.join("/", parts(path));
     }
 
     public static List<String> parts(String path) {

@@ -52,9 +52,9 @@ final class EngineOptions {
     }
 
     /** Those, after any that go first, and before system properties and the installation's file. */
-    Config settings(@Nullable Config first) {
+    Config settings(Config first) {
         Path installed = Path.of(System.getProperty("h5collective-conf", "conf"), "application.conf");
-        return (first == null ? given() : first.withFallback(given()))
+        return first.withFallback(given())
                 .withFallback(ConfigFactory.systemProperties())
                 .withFallback(Files.exists(installed) ? parse(installed) : ConfigFactory.empty());
     }

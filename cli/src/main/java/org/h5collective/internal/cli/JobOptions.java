@@ -46,7 +46,9 @@ final class JobOptions {
         if (node != null && nodes > 1) {
             throw usage("under `node`, --nodes goes before the command");
         }
-        Config settings = node == null ? engine.settings(null) : engine.given().withFallback(node.settings());
+        Config settings = node == null
+                ? engine.settings(ConfigFactory.empty())
+                : engine.given().withFallback(node.settings());
         Path folder = Objects.requireNonNullElse(LocalDisk.resolve(output).getParent(), output);
         Config shared = ConfigFactory.parseMap(
                         Map.of("job-ranks", ranks, "ranks", "share", "folder", folder.toString()))

@@ -55,7 +55,7 @@ final class DomainReader implements RunSink {
     private void open(Domain.Target target, Domain.Task task) {
         tile = task.base() == Domain.Base.CACHE
                 ? requireNonNull(work.file.cache.get(task.slot()))
-                : new Flat(target.schema().type(), Memory.of(work.present(Workspace.bytes(target, task))), work.heap());
+                : work.tile(target.schema().type(), Memory.of(work.present(Workspace.bytes(target, task))));
         loader = null;
         loaded.clear();
         if (task.base() == Domain.Base.FILL) {

@@ -92,7 +92,7 @@ final class DomainWriter {
         }
         int start = output.position();
         Datatype type = target.schema().type();
-        Flat tile = new Flat(type, Memory.of(output.slice(start, bytes)), work.heap());
+        Flat tile = work.tile(type, Memory.of(output).slice(0, bytes));
         output.position(start + bytes);
         gather(task, tile);
         Coverage covered = assembly.covered;
@@ -139,7 +139,7 @@ final class DomainWriter {
             copy.accept(output);
         } else {
             ByteBuffer raw = plain ? output.slice(start, bytes) : work.unfiltered(bytes);
-            Flat tile = new Flat(schema.type(), Memory.of(raw), work.heap());
+            Flat tile = work.tile(schema.type(), Memory.of(raw));
             if (task.base() == Domain.Base.CACHE) {
                 requireNonNull(work.file.cache.remove(task.slot())).copy(0, tile, 0, tile.count());
             }

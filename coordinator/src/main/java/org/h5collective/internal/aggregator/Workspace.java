@@ -8,10 +8,12 @@ import org.h5collective.data.Schema;
 import org.h5collective.internal.format.filter.Pipeline;
 import org.h5collective.internal.format.io.Storage;
 import org.h5collective.internal.memory.BufferPool;
+import org.h5collective.internal.memory.Flat;
 import org.h5collective.internal.memory.Heap;
 import org.h5collective.internal.memory.Memory;
 import org.h5collective.internal.protocol.Domain;
 import org.h5collective.internal.protocol.Effort;
+import org.h5collective.model.Datatype;
 import org.h5collective.model.Filter;
 import org.h5collective.model.H5Exception;
 
@@ -61,8 +63,9 @@ final class Workspace implements AutoCloseable {
         return target.tiling().length(task.tile()) * target.schema().type().size();
     }
 
-    Heap heap() {
-        return new Heap(file.heap);
+    /** The elements in one of the buffers. */
+    Flat tile(Datatype type, Memory memory) {
+        return new Flat(type, memory, Heap.forType(type, file.heap));
     }
 
     /** The buffer in which a tile is assembled before its filters. */

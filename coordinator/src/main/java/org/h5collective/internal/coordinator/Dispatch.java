@@ -34,6 +34,7 @@ final class Dispatch {
     private final int[] nodes;
     private final int[] aggregators;
     private final List<@Nullable List<Domain.Stored>> results;
+    private final boolean writes;
     private int unfinished;
     private int running;
     private Effort effort = Effort.NONE;
@@ -46,6 +47,7 @@ final class Dispatch {
         this.nodes = plan.stream().mapToInt(Planner.Assignment::node).toArray();
         this.aggregators = new int[plan.size()];
         this.results = new ArrayList<>(Collections.nCopies(plan.size(), null));
+        this.writes = plan.stream().anyMatch(assignment -> !assignment.domain().reads());
         this.unfinished = plan.size();
         Arrays.fill(aggregators, -1);
         for (int domain = 0; domain < nodes.length; domain++) {
@@ -68,7 +70,12 @@ final class Dispatch {
     }
 
     boolean writes() {
-        return plan.stream().anyMatch(assignment -> !assignment.domain().reads());
+        return writes;
+    }
+
+    /** How many aggregators have had a domain. */
+    int aggregators() {
+        return plan.size() <= 1 ? plan.size() : domainsByAggregator().size();
     }
 
     Effort effort() {

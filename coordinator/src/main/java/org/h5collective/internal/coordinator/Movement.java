@@ -36,6 +36,7 @@ final class Movement {
     private final List<Transfer> transfers = new ArrayList<>();
     private final Map<Dataset, List<Transfer.Part>> parts = new LinkedHashMap<>();
     private long bytes;
+    private boolean extendable;
 
     Movement(FileSession session, HeldFile file, Services services) {
         this.session = session;
@@ -47,7 +48,7 @@ final class Movement {
     boolean admits(List<ToCoordinator.Submit> requests) {
         return transfers.size() < MAX_TRANSFERS
                 && bytes < (long) WINDOWS_PER_BATCH * services.settings().window()
-                && onlyAdds(transfers.get(0).requests)
+                && extendable
                 && onlyAdds(requests);
     }
 
@@ -58,6 +59,7 @@ final class Movement {
     }
 
     void add(Transfer transfer) {
+        extendable = !transfers.isEmpty() || onlyAdds(transfer.requests);
         transfers.add(transfer);
         bytes += transfer.bytes();
         transfer.parts.forEach((dataset, part) -> {
@@ -96,7 +98,7 @@ final class Movement {
         }
         // Direct writes run side by side only in space that the file already has. Sparse datasets stay sparse.
         long grown = file.catalog().space().end() - end;
-        if (grown + chunked >= Storage.BULK * 4L && 2 * contiguous >= grown) {
+        if (grown + chunked >= Storage.LARGE && 2 * contiguous >= grown) {
             long length = grown + chunked;
             chores.add(storage -> storage.reserve(end, length));
         }
@@ -156,7 +158,7 @@ final class Movement {
                     effort.storedBytes(),
                     round.works().size(),
                     dispatch.domains(),
-                    dispatch.domainsByAggregator().size(),
+                    dispatch.aggregators(),
                     first.waitNanos,
                     planned - first.started,
                     System.nanoTime() - planned,

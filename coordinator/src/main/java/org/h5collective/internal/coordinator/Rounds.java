@@ -67,7 +67,7 @@ final class Rounds {
 
     void lease(ToCoordinator.Lease lease, Allocator space) {
         // Aligning a small lease would waste more than direct I/O gains.
-        long address = space.allocate(lease.bytes(), lease.bytes() >= 4L * Storage.BULK ? BufferPool.PAGE : 1);
+        long address = space.allocate(lease.bytes(), lease.bytes() >= Storage.LARGE ? BufferPool.PAGE : 1);
         services.post()
                 .toNode(
                         services.topology().nodeOfAggregator(lease.aggregator()),

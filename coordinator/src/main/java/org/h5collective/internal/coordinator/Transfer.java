@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.h5collective.internal.format.catalog.Dataset;
 import org.h5collective.internal.plan.Planner;
+import org.h5collective.internal.protocol.Claim;
 import org.h5collective.internal.protocol.Domain;
 import org.h5collective.internal.protocol.Request;
 import org.h5collective.internal.protocol.ToCoordinator;
@@ -64,10 +65,13 @@ final class Transfer {
         }
 
         boolean appends() {
-            return use.shares().stream()
-                    .map(Share::claim)
-                    .allMatch(claim -> claim.values()
-                            == (claim.rows() == null ? 0 : claim.rows().values()));
+            for (Share share : use.shares()) {
+                Claim.Rows rows = share.claim().rows();
+                if (share.claim().values() != (rows == null ? 0 : rows.values())) {
+                    return false;
+                }
+            }
+            return true;
         }
     }
 

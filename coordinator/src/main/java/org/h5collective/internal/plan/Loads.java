@@ -1,10 +1,14 @@
 package org.h5collective.internal.plan;
 
 import java.util.BitSet;
+import org.h5collective.data.Schema;
 import org.h5collective.internal.protocol.Topology;
 
 /** The bytes given to each node so far, while one collective is planned. */
 final class Loads {
+    /** A contiguous dataset up to this size costs less to fetch than to describe to another node, and shares a stripe with its neighbours. */
+    private static final int SMALL_DATASET = 64 << 10;
+
     private final Topology topology;
     private final BitSet writers;
     private final boolean small;
@@ -44,9 +48,11 @@ final class Loads {
         }
     }
 
-    int choose(long bytes, boolean filters) {
+    int choose(long bytes, Schema schema) {
+        boolean filters = !schema.filters().isEmpty();
         long[] loads = filters ? filtered : plain;
-        int chosen = small ? writers.nextSetBit(0) : near;
+        int chosen =
+                small || (schema.chunks() == null && schema.bytes() <= SMALL_DATASET) ? writers.nextSetBit(0) : near;
         if (chosen < 0 || (!small && filters && load(loads, chosen) >= filteredPerAggregator)) {
             chosen = writers.nextSetBit(0);
             for (int other = chosen; other >= 0; other = writers.nextSetBit(other + 1)) {

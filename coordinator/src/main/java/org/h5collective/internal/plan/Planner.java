@@ -82,9 +82,7 @@ public final class Planner {
                 tiles.add(new Tile(
                         demand.target,
                         groups.tiles()[group],
-                        loads.choose(
-                                elements * schema.type().size(),
-                                !schema.filters().isEmpty()),
+                        loads.choose(elements * schema.type().size(), schema),
                         elements,
                         sources.length == 1 ? alone.get(touches.owner(groups.order()[from])) : List.of(sources)));
             }

@@ -17,7 +17,7 @@ import org.h5collective.model.H5Exception;
 import org.jspecify.annotations.Nullable;
 
 /** Contiguous datasets: their windows, their space, and which of that holds values yet. */
-public final class Windows {
+final class Windows {
     private static final int STRIPES_TO_ALIGN = 16;
 
     /** A number that is aligned lies within one sector, so a crash leaves it old or new, and never half of each. */
@@ -58,8 +58,8 @@ public final class Windows {
         return Tiling.windows(schema.shape(), (int) elements);
     }
 
-    /** Where a dataset of this size, or this many bytes of chunks, may start. */
-    public static long alignment(long bytes, Settings settings) {
+    /** Where a dataset of this size may start. */
+    private long alignment(long bytes) {
         return bytes >= (long) STRIPES_TO_ALIGN * settings.stripe()
                 ? settings.stripe()
                 : bytes >= Storage.BULK ? BufferPool.PAGE : 1;
@@ -78,7 +78,7 @@ public final class Windows {
         long address = space.allocate(
                 bytes,
                 Math.max(
-                        alignment(bytes, settings),
+                        alignment(bytes),
                         Math.min(
                                 WIDEST_NUMBER,
                                 Integer.lowestOneBit(dataset.schema().type().size()))));

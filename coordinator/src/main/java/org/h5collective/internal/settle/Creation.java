@@ -12,7 +12,6 @@ import java.util.Set;
 import org.h5collective.data.DatasetSpec;
 import org.h5collective.data.Schema;
 import org.h5collective.data.Value;
-import org.h5collective.internal.format.catalog.Catalog;
 import org.h5collective.internal.format.catalog.Dataset;
 import org.h5collective.internal.format.catalog.Edit;
 import org.h5collective.internal.format.catalog.Node;
@@ -24,15 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the datasets that one collective declares, or that its data calls for. */
 final class Creation {
-    private final Catalog catalog;
+
     private final Edit edit;
     private final Guesses guesses;
     private final Map<Dataset, Optional<DatasetSpec>> guessed = new HashMap<>();
     private final Set<Dataset> joined = new HashSet<>();
     private final List<Dataset> replaced = new ArrayList<>();
 
-    Creation(Catalog catalog, Edit edit, Guesses guesses) {
-        this.catalog = catalog;
+    Creation(Edit edit, Guesses guesses) {
         this.edit = edit;
         this.guesses = guesses;
     }
@@ -57,7 +55,7 @@ final class Creation {
     void settle(String path, @Nullable Said<DatasetSpec> declared, List<Share> claims) {
         Said<String> asker =
                 new Said<>(declared != null ? declared.rank() : claims.get(0).rank(), path);
-        Node node = asker.get(path, () -> catalog.find(path));
+        Node node = asker.get(path, () -> edit.find(path));
         boolean values = Inference.hasValues(claims);
         Optional<DatasetSpec> guess = guesses.open.get(node);
         if (node instanceof Dataset old
@@ -114,7 +112,7 @@ final class Creation {
             Dataset dataset = old == null ? edit.dataset(path, schema) : edit.replace(old, schema);
             if (old != null) {
                 replaced.add(old);
-                new Dimensions(catalog, edit).follow(dataset, path);
+                new Dimensions(edit).follow(dataset, path);
             }
             if (joins) {
                 joined.add(dataset);

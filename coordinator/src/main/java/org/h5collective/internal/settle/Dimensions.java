@@ -3,7 +3,6 @@ package org.h5collective.internal.settle;
 import java.util.List;
 import org.h5collective.data.DatasetSpec;
 import org.h5collective.data.Schema;
-import org.h5collective.internal.format.catalog.Catalog;
 import org.h5collective.internal.format.catalog.Dataset;
 import org.h5collective.internal.format.catalog.Edit;
 import org.h5collective.internal.format.catalog.Node;
@@ -13,7 +12,7 @@ import org.h5collective.model.H5Exception;
 import org.h5collective.model.Names;
 
 /** Named dimensions, by netCDF's rules: a name leads to the nearest scale of that name in this group or one above. */
-record Dimensions(Catalog catalog, Edit edit) {
+record Dimensions(Edit edit) {
     static boolean isCoordinate(String path, List<String> names) {
         return names.equals(List.of(Names.last(path)));
     }
@@ -68,7 +67,7 @@ record Dimensions(Catalog catalog, Edit edit) {
 
     private Dataset scale(Dataset dataset, int axis, String group, String name) {
         String own = Names.child(group, name);
-        Node near = catalog.find(own);
+        Node near = edit.find(own);
         if (near != null) {
             if (!(near instanceof Dataset scale)
                     || scale.schema().shape().axes() != 1
@@ -85,7 +84,7 @@ record Dimensions(Catalog catalog, Edit edit) {
         }
         for (String above = group; !above.equals("/"); ) {
             above = Names.parent(above);
-            if (catalog.find(Names.child(above, name)) instanceof Dataset scale && Scales.isScale(scale)) {
+            if (edit.find(Names.child(above, name)) instanceof Dataset scale && Scales.isScale(scale)) {
                 if (fits(scale, dataset, axis)) {
                     return scale;
                 }

@@ -12,6 +12,16 @@ import org.jspecify.annotations.Nullable;
 final class Inference {
     private Inference() {}
 
+    /** Or else the first of all. */
+    static Share firstWithValues(List<Share> shares) {
+        for (Share share : shares) {
+            if (share.claim().values() > 0) {
+                return share;
+            }
+        }
+        return shares.get(0);
+    }
+
     static boolean hasValues(List<Share> shares) {
         for (Share share : shares) {
             if (share.claim().values() > 0 && !share.claim().read()) {

@@ -33,7 +33,6 @@ public final class Settlement {
     /** A dataset, and the claims on it that have values or must be checked. */
     public record Use(Dataset dataset, boolean read, List<Share> shares) {}
 
-    private final Catalog catalog;
     private final Creation creation;
     private final Edit edit;
     private final Statements statements = new Statements();
@@ -43,9 +42,9 @@ public final class Settlement {
     private final List<Use> uses = new ArrayList<>();
 
     public Settlement(Catalog catalog, Guesses guesses) {
-        this.catalog = catalog;
+
         this.edit = new Edit(catalog);
-        this.creation = new Creation(catalog, edit, guesses);
+        this.creation = new Creation(edit, guesses);
     }
 
     /**
@@ -102,7 +101,7 @@ public final class Settlement {
     }
 
     private Runnable deletion(String path) {
-        if (!(catalog.find(Names.parent(path)) instanceof Group group) || group.link(Names.last(path)) == null) {
+        if (!(edit.find(Names.parent(path)) instanceof Group group) || group.link(Names.last(path)) == null) {
             throw new H5Exception("there is nothing to delete");
         }
         Link link = requireNonNull(group.link(Names.last(path)));
@@ -114,7 +113,7 @@ public final class Settlement {
     }
 
     private void attribute(Change.SetAttribute set) {
-        Node node = catalog.find(set.path());
+        Node node = edit.find(set.path());
         if (node == null && set.value() == null) {
             throw new H5Exception("there is nothing to remove the attribute " + set.name() + " from");
         }
@@ -128,17 +127,17 @@ public final class Settlement {
                     && !names.isEmpty()
                     && Dimensions.isCoordinate(path, names) == coordinates
                     && Scales.names(dataset(path)).isEmpty()) {
-                declaration.merged().at(path, () -> new Dimensions(catalog, edit).name(dataset(path), path, names));
+                declaration.merged().at(path, () -> new Dimensions(edit).name(dataset(path), path, names));
             }
         });
     }
 
     private void link(Change.MakeLink link) {
-        Link present = catalog.find(Names.parent(link.path())) instanceof Group group
+        Link present = edit.find(Names.parent(link.path())) instanceof Group group
                 ? group.link(Names.last(link.path()))
                 : null;
         if (link.hard()) {
-            Node target = catalog.find(link.target());
+            Node target = edit.find(link.target());
             if (target == null) {
                 throw new H5Exception("there is nothing at " + link.target() + " to link to");
             }
@@ -178,7 +177,7 @@ public final class Settlement {
     private Map<Dataset, List<Share>> byDataset() {
         Map<Dataset, List<Share>> byDataset = new LinkedHashMap<>();
         shares.forEach((path, claims) -> {
-            if (catalog.find(path) instanceof Dataset dataset) {
+            if (edit.find(path) instanceof Dataset dataset) {
                 byDataset.merge(
                         dataset,
                         claims,
@@ -196,10 +195,7 @@ public final class Settlement {
     }
 
     private Use use(Dataset dataset, List<Share> claims) {
-        Share first = claims.stream()
-                .filter(share -> share.claim().values() > 0)
-                .findFirst()
-                .orElse(claims.get(0));
+        Share first = Inference.firstWithValues(claims);
         boolean read = first.claim().read();
         Datatype type = dataset.schema().type();
         for (Share share : claims) {
@@ -233,7 +229,7 @@ public final class Settlement {
     }
 
     private Dataset dataset(String path) {
-        return dataset(catalog.find(path));
+        return dataset(edit.find(path));
     }
 
     static Dataset dataset(@Nullable Node node) {

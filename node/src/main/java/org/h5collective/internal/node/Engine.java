@@ -14,7 +14,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.h5collective.internal.aggregator.Aggregator;
 import org.h5collective.internal.aggregator.NodeFiles;
 import org.h5collective.internal.coordinator.Coordinator;
@@ -58,7 +57,7 @@ public final class Engine implements Post, AutoCloseable {
     private final ExecutorService callbacks = new java.util.concurrent.ForkJoinPool();
     private final NodeFiles files;
     private final List<Calls> calls;
-    private final List<Analysis> analyses;
+
     private final Runs runs = new Runs();
     private final BitSet gone = new BitSet();
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
@@ -81,7 +80,7 @@ public final class Engine implements Post, AutoCloseable {
         this.calls = IntStream.range(0, host.ranks())
                 .mapToObj(i -> new Calls(topology.firstRank(node) + i, offers))
                 .toList();
-        this.analyses = Stream.generate(Analysis::new).limit(host.ranks()).toList();
+
         Exchange exchange = peers.exchange(offers);
         this.actors = Actors.spawn(
                 system,
@@ -155,8 +154,10 @@ public final class Engine implements Post, AutoCloseable {
                                                 number,
                                                 calls.get(i),
                                                 message -> toWorker(rank, message),
-                                                analyses.get(i),
-                                                callbacks);
+                                                new Analysis(),
+                                                callbacks,
+                                                calls.size()
+                                                        <= Runtime.getRuntime().availableProcessors());
                                     })
                                     .toList(),
                             code);

@@ -20,7 +20,7 @@ public final class Flat implements Elements {
     }
 
     public Flat(Datatype type, Memory memory) {
-        this(type, memory, new Heap());
+        this(type, memory, Heap.forType(type, null));
     }
 
     public static Flat allocate(Datatype type, long count) {
@@ -80,16 +80,9 @@ public final class Flat implements Elements {
         if (!slots.isEmpty()) {
             Elements.super.move(direction, index, buffer, at, from, to);
         } else if (direction == Direction.GATHER) {
-            permute(memory, index, buffer.memory, at, from, to, size);
+            memory.permute(index, buffer.memory, at, from, to, size);
         } else {
-            permute(buffer.memory, at, memory, index, from, to, size);
-        }
-    }
-
-    private static void permute(
-            Memory source, int[] sourceAt, Memory target, int[] targetAt, int from, int to, long size) {
-        for (int i = from; i < to; i++) {
-            source.copy(sourceAt[i] * size, target, targetAt[i] * size, size);
+            buffer.memory.permute(at, memory, index, from, to, size);
         }
     }
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.h5collective.model.Datatype;
 import org.h5collective.model.H5Exception;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ public final class Heap {
     private static final int IN_MEMORY = -1;
 
     private static final byte[] EMPTY = {};
+    private static final Heap UNUSED = new Heap(null);
 
     /** Reads an object of a file's global heap. */
     public interface Stored {
@@ -27,17 +29,19 @@ public final class Heap {
     private final List<byte[]> values = new ArrayList<>();
     private final Map<ByteBuffer, Integer> numbers = new HashMap<>();
 
-    public Heap() {
-        this.stored = null;
+    /** @param stored null if no slot points into a file */
+    public Heap(@Nullable Stored stored) {
+        this.stored = stored;
     }
 
-    public Heap(Stored stored) {
-        this.stored = stored;
+    /** A heap for elements of a type. Those of fixed size never use theirs, so they share one. */
+    public static Heap forType(Datatype type, @Nullable Stored stored) {
+        return type.variable() ? new Heap(stored) : UNUSED;
     }
 
     /** A heap with what {@link #values()} of another gave. */
     public static Heap of(List<byte[]> values) {
-        Heap heap = new Heap();
+        Heap heap = new Heap(null);
         values.forEach(heap::number);
         return heap;
     }

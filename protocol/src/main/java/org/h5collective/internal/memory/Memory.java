@@ -157,14 +157,69 @@ public final class Memory {
         long into = to.checked(toAt, Math.multiplyExact(repeat - 1, toStride) + length);
         Object source = array;
         Object target = to.array;
+        // Each short length has its own loop, because with one for all the branches would cost more than the bytes.
         if (length == 1) {
             for (long run = 0; run < repeat; run++, from += stride, into += toStride) {
                 UNSAFE.putByte(target, into, UNSAFE.getByte(source, from));
             }
-            return;
+        } else if (length >= 4 && length < 8) {
+            copyHalfWords(source, from, stride, target, into, toStride, length - 4, repeat);
+        } else if (length >= 8 && length <= 16) {
+            copyWords(source, from, stride, target, into, toStride, length - 8, repeat);
+        } else {
+            for (long run = 0; run < repeat; run++, from += stride, into += toStride) {
+                copy(source, from, target, into, length);
+            }
         }
-        for (long run = 0; run < repeat; run++, from += stride, into += toStride) {
-            copy(source, from, target, into, length);
+    }
+
+    /** Copies item {@code places[i]} to item {@code toPlaces[i]}, for each i in a range. */
+    public void permute(int[] places, Memory to, int[] toPlaces, int first, int end, long itemSize) {
+        // With all in locals, the processor can wait for many cache misses at once.
+        Object source = array;
+        Object target = to.array;
+        long from = address;
+        long into = to.address;
+        long items = size / itemSize;
+        long toItems = to.size / itemSize;
+        for (int i = first; i < end; i++) {
+            copy(
+                    source,
+                    from + Objects.checkIndex(places[i], items) * itemSize,
+                    target,
+                    into + Objects.checkIndex(toPlaces[i], toItems) * itemSize,
+                    itemSize);
+        }
+    }
+
+    /** Each run is two words that may overlap, the second at {@code tail}. */
+    private static void copyWords(
+            @Nullable Object source,
+            long from,
+            long stride,
+            @Nullable Object target,
+            long into,
+            long toStride,
+            long tail,
+            long repeat) {
+        for (long run = 0, in = from, out = into; run < repeat; run++, in += stride, out += toStride) {
+            UNSAFE.putLong(target, out, UNSAFE.getLong(source, in));
+            UNSAFE.putLong(target, out + tail, UNSAFE.getLong(source, in + tail));
+        }
+    }
+
+    private static void copyHalfWords(
+            @Nullable Object source,
+            long from,
+            long stride,
+            @Nullable Object target,
+            long into,
+            long toStride,
+            long tail,
+            long repeat) {
+        for (long run = 0, in = from, out = into; run < repeat; run++, in += stride, out += toStride) {
+            UNSAFE.putInt(target, out, UNSAFE.getInt(source, in));
+            UNSAFE.putInt(target, out + tail, UNSAFE.getInt(source, in + tail));
         }
     }
 

@@ -44,7 +44,7 @@ public final class Analysis {
             }
             patterns.add(pattern);
         }
-        return new Placement(patterns);
+        return Placement.of(patterns);
     }
 
     public Pattern pattern(Selection selection, Tiling tiling) {
@@ -78,7 +78,7 @@ public final class Analysis {
                     + slab.block().get(axis)
                     - 1;
         }
-        boolean consecutive = last - first + 1 == elements && (tiling.chunks() == null || shape.axes() == 1);
+        boolean consecutive = last - first + 1 == elements && tiling.linear();
         return consecutive ? new RangePattern(tiling.elements(), first, elements) : new SlabPattern(tiling, slab, 0);
     }
 
@@ -125,11 +125,7 @@ public final class Analysis {
     /** Points or runs within a shape that starts at a flat position of the dataset. */
     private static Pattern list(Selection list, Dims shape, long shift, Tiling tiling) {
         if (list instanceof Selection.Points points) {
-            int count = points.coordinates().length / points.axes();
-            if (count > 0 && points.axes() != shape.axes()) {
-                throw new H5Exception("the points have " + points.axes() + " dimensions but the shape is " + shape);
-            }
-            return new PointPattern(tiling, count, point -> shift + position(points, point, shape));
+            return new PointPattern(tiling, positions(points, shape), shift);
         }
         Selection.Runs runs = (Selection.Runs) list;
         long size = shape.elements();
@@ -143,23 +139,31 @@ public final class Analysis {
             }
             singles &= length == 1;
         }
-        return singles
-                ? new PointPattern(tiling, runs.offsets().length, run -> shift + runs.offsets()[run])
-                : new RunPattern(tiling, runs, shift);
+        return singles ? new PointPattern(tiling, runs.offsets(), shift) : new RunPattern(tiling, runs, shift);
     }
 
-    private static long position(Selection.Points points, int point, Dims shape) {
+    private static long[] positions(Selection.Points points, Dims shape) {
         int axes = points.axes();
-        long position = 0;
-        for (int axis = 0; axis < axes; axis++) {
-            long coordinate = points.coordinates()[point * axes + axis];
-            if (coordinate < 0 || coordinate >= shape.get(axis)) {
-                throw new H5Exception("point " + point + " at "
-                        + Arrays.toString(Arrays.copyOfRange(points.coordinates(), point * axes, (point + 1) * axes))
-                        + " is outside shape " + shape);
-            }
-            position = position * shape.get(axis) + coordinate;
+        long[] coordinates = points.coordinates();
+        if (coordinates.length > 0 && axes != shape.axes()) {
+            throw new H5Exception("the points have " + axes + " dimensions but the shape is " + shape);
         }
-        return position;
+        int count = coordinates.length / axes;
+        long[] positions = axes == 1 ? coordinates : new long[count];
+        for (int axis = 0; axis < axes && count > 0; axis++) {
+            long length = shape.get(axis);
+            for (int point = 0; point < count; point++) {
+                long coordinate = coordinates[point * axes + axis];
+                if (coordinate < 0 || coordinate >= length) {
+                    throw new H5Exception("point " + point + " at "
+                            + Arrays.toString(Arrays.copyOfRange(coordinates, point * axes, (point + 1) * axes))
+                            + " is outside shape " + shape);
+                }
+                if (axes > 1) {
+                    positions[point] = positions[point] * length + coordinate;
+                }
+            }
+        }
+        return positions;
     }
 }

@@ -1,7 +1,6 @@
 package org.h5collective.internal.tiling;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /**
  * Items sorted by tile, in linear time and keeping their order within a tile.
@@ -13,87 +12,96 @@ import java.util.stream.IntStream;
 public record Groups(long[] tiles, int[] starts, int[] order) {
     private static final int DIGIT_BITS = 12;
 
-    public static Groups of(long[] keys, int count) {
-        long lowest = Long.MAX_VALUE;
-        long highest = 0;
-        boolean ascending = true;
-        for (int i = 0; i < count; i++) {
-            ascending &= keys[i] >= highest;
-            lowest = Math.min(lowest, keys[i]);
-            highest = Math.max(highest, keys[i]);
+    /** What is sorted. */
+    interface Items {
+        /** The tile of an item, which may be asked for more than once. */
+        long tile(int item);
+
+        /** Takes the final place of an item. */
+        default void goesTo(int item, long tile, int place) {}
+    }
+
+    /** Sorts items whose tiles all lie within some bounds. */
+    static Groups of(Items items, int count, long lowest, long highest) {
+        return count > 0 && highest - lowest < count
+                ? counted(items, count, lowest, (int) (highest - lowest) + 1)
+                : sparse(items, count, lowest, highest);
+    }
+
+    /** With no more tiles than items, one pass counts and one places. */
+    private static Groups counted(Items items, int count, long lowest, int range) {
+        int[] next = new int[range];
+        for (int item = 0; item < count; item++) {
+            next[(int) (items.tile(item) - lowest)]++;
         }
-        if (!ascending && highest - lowest < Math.min(count, 1 << DIGIT_BITS)) {
-            return counted(keys, count, lowest, (int) (highest - lowest) + 1);
+        int groups = 0;
+        for (int size : next) {
+            groups += Math.min(1, size);
+        }
+        long[] tiles = new long[groups];
+        int[] starts = new int[groups + 1];
+        for (int tile = 0, group = 0; tile < range; tile++) {
+            if (next[tile] > 0) {
+                tiles[group] = lowest + tile;
+                starts[group + 1] = starts[group] + next[tile];
+                next[tile] = starts[group++];
+            }
         }
         int[] order = new int[count];
-        Arrays.setAll(order, i -> i);
-        for (int shift = 0; !ascending && shift < 64 && (highest - lowest) >>> shift != 0; shift += DIGIT_BITS) {
-            order = byDigit(
-                    keys, order, lowest, shift, (int) Math.min(1 << DIGIT_BITS, ((highest - lowest) >>> shift) + 1));
+        for (int item = 0; item < count; item++) {
+            long tile = items.tile(item);
+            int place = next[(int) (tile - lowest)]++;
+            order[place] = item;
+            items.goesTo(item, tile, place);
         }
-        int most = count == 0 ? 0 : (int) Math.min(count - 1, highest - lowest) + 1;
-        long[] tiles = new long[most];
-        int[] starts = new int[most + 1];
+        return new Groups(tiles, starts, order);
+    }
+
+    private static Groups sparse(Items items, int count, long lowest, long highest) {
+        long[] keys = new long[count];
+        int[] order = new int[count];
+        boolean ascending = true;
+        for (int item = 0; item < count; item++) {
+            keys[item] = items.tile(item) - lowest;
+            order[item] = item;
+            ascending &= item == 0 || keys[item] >= keys[item - 1];
+        }
+        for (int shift = 0; !ascending && shift < 64 && (highest - lowest) >>> shift != 0; shift += DIGIT_BITS) {
+            order = byDigit(keys, order, shift, (int) Math.min(1 << DIGIT_BITS, ((highest - lowest) >>> shift) + 1));
+        }
+        long[] tiles = keys;
+        int[] starts = new int[count + 1];
         int groups = 0;
-        for (int i = 0; i < count; i++) {
-            long key = keys[order[i]];
-            if (groups == 0 || key != tiles[groups - 1]) {
-                tiles[groups] = key;
-                starts[groups++] = i;
+        for (int place = 0; place < count; place++) {
+            long tile = items.tile(order[place]);
+            items.goesTo(order[place], tile, place);
+            if (groups == 0 || tile != tiles[groups - 1]) {
+                tiles[groups] = tile;
+                starts[groups++] = place;
             }
         }
         starts[groups] = count;
         return new Groups(Arrays.copyOf(tiles, groups), Arrays.copyOf(starts, groups + 1), order);
     }
 
-    /** Many items in few tiles need one pass to count and one to place. */
-    private static Groups counted(long[] keys, int count, long lowest, int range) {
-        int[] next = new int[range + 1];
-        for (int i = 0; i < count; i++) {
-            next[(int) (keys[i] - lowest) + 1]++;
-        }
-        int[] occupied =
-                IntStream.range(0, range).filter(tile -> next[tile + 1] > 0).toArray();
-        for (int tile = 0; tile < range; tile++) {
-            next[tile + 1] += next[tile];
-        }
-        int[] starts = IntStream.concat(Arrays.stream(occupied).map(tile -> next[tile]), IntStream.of(count))
-                .toArray();
-        int[] order = new int[count];
-        for (int i = 0; i < count; i++) {
-            order[next[(int) (keys[i] - lowest)]++] = i;
-        }
-        return new Groups(
-                Arrays.stream(occupied).mapToLong(tile -> lowest + tile).toArray(), starts, order);
-    }
-
-    private static int[] byDigit(long[] keys, int[] order, long lowest, int shift, int digits) {
+    private static int[] byDigit(long[] keys, int[] order, int shift, int digits) {
         int mask = (1 << DIGIT_BITS) - 1;
         int[] next = new int[digits + 1];
-        for (int i = 0; i < order.length; i++) {
-            next[((int) ((keys[i] - lowest) >>> shift) & mask) + 1]++;
+        for (long key : keys) {
+            next[((int) (key >>> shift) & mask) + 1]++;
         }
         for (int digit = 0; digit < digits; digit++) {
             next[digit + 1] += next[digit];
         }
         int[] sorted = new int[order.length];
         for (int item : order) {
-            sorted[next[(int) ((keys[item] - lowest) >>> shift) & mask]++] = item;
+            sorted[next[(int) (keys[item] >>> shift) & mask]++] = item;
         }
         return sorted;
     }
 
     /** The number of a tile's group, or a negative number. */
-    public int find(long tile) {
+    int find(long tile) {
         return Arrays.binarySearch(tiles, tile);
-    }
-
-    /** The items' values, sorted. */
-    int[] sorted(int[] values) {
-        int[] sorted = new int[order.length];
-        for (int i = 0; i < sorted.length; i++) {
-            sorted[i] = values[order[i]];
-        }
-        return sorted;
     }
 }

@@ -35,28 +35,27 @@ public final class Locator {
     }
 
     public void locate(long position) {
-        long rest = position;
+        int last = shape.length - 1;
+        long rest = last == 0 ? 0 : quotient(position, shape[last]);
+        long column = position - rest * shape[last];
+        tile = quotient(column, chunk[last]);
+        at = (int) (column - tile * chunk[last]);
+        room = Math.min(chunk[last] - at, shape[last] - column);
         long tiles = 1;
         long elements = 1;
-        tile = 0;
-        at = 0;
-        for (int axis = shape.length - 1; axis >= 0; axis--) {
+        for (int axis = last - 1; axis >= 0; axis--) {
+            tiles *= grid[axis + 1];
+            elements *= chunk[axis + 1];
             long outer = axis == 0 ? 0 : quotient(rest, shape[axis]);
             long coordinate = rest - outer * shape[axis];
             long across = quotient(coordinate, chunk[axis]);
-            long inside = coordinate - across * chunk[axis];
-            if (axis == shape.length - 1) {
-                room = Math.min(chunk[axis] - inside, shape[axis] - coordinate);
-            }
             tile += across * tiles;
-            at += (int) (inside * elements);
-            tiles *= grid[axis];
-            elements *= chunk[axis];
+            at += (int) ((coordinate - across * chunk[axis]) * elements);
             rest = outer;
         }
     }
 
-    private static long quotient(long value, long divisor) {
+    static long quotient(long value, long divisor) {
         return (divisor & (divisor - 1)) == 0 ? value >>> Long.numberOfTrailingZeros(divisor) : value / divisor;
     }
 }

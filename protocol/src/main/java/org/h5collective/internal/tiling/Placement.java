@@ -3,56 +3,56 @@ package org.h5collective.internal.tiling;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.h5collective.internal.memory.Elements;
-import org.jspecify.annotations.Nullable;
 
 /** Where all blocks of one rank lie in one dataset. Immutable. */
-public final class Placement {
-    private final List<Pattern> patterns;
-    /** For each tile, its blocks; null if there is only one block, and that a range. */
-    private final @Nullable Groups groups;
-
-    private final int[] owners;
-    private final Footprint footprint;
-
-    public Placement(List<Pattern> patterns) {
-        this.patterns = patterns;
-        if (patterns.size() == 1 && patterns.get(0) instanceof RangePattern range) {
-            this.groups = null;
-            this.owners = new int[0];
-            this.footprint = range.footprint();
-            return;
-        }
-        Touches touches = new Touches();
-        for (int block = 0; block < patterns.size(); block++) {
-            int owner = block;
-            patterns.get(block).footprint((tile, elements) -> touches.add(tile, elements, owner));
-        }
-        this.groups = touches.byTile();
-        this.owners = touches.owners(groups);
-        this.footprint = touches.footprint(groups);
-    }
-
-    public Footprint footprint() {
-        return footprint;
-    }
+public interface Placement {
+    Footprint footprint();
 
     /** Passes on the runs in a tile, block after block. */
-    public void runs(long tile, IntFunction<Elements> values, RunSink sink) {
-        if (groups == null) {
-            patterns.get(0).runs(tile, values.apply(0), sink);
-            return;
+    void runs(long tile, IntFunction<Elements> values, RunSink sink);
+
+    static Placement of(List<Pattern> blocks) {
+        if (blocks.size() == 1) {
+            return new One(blocks.get(0));
         }
-        int group = groups.find(tile);
-        if (group < 0) {
-            return;
-        }
-        int previous = -1;
-        for (int i = groups.starts()[group]; i < groups.starts()[group + 1]; i++) {
-            int block = owners[i];
-            if (block != previous) {
-                patterns.get(block).runs(tile, values.apply(block), sink);
+        Touches touches = Touches.of(blocks);
+        Groups groups = touches.byTile();
+        return new Many(blocks, groups, touches.owners(groups), touches.footprint(groups));
+    }
+
+    /** A single block needs no index. */
+    record One(Pattern block) implements Placement {
+        @Override
+        public Footprint footprint() {
+            if (block instanceof RangePattern range) {
+                return range.footprint();
             }
-            previous = block;
+            Touches touches = Touches.of(List.of(block));
+            return touches.footprint(touches.byTile());
+        }
+
+        @Override
+        public void runs(long tile, IntFunction<Elements> values, RunSink sink) {
+            block.runs(tile, values.apply(0), sink);
+        }
+    }
+
+    /** Blocks, with an index that holds those of each tile. */
+    record Many(List<Pattern> blocks, Groups groups, int[] owners, Footprint footprint) implements Placement {
+        @Override
+        public void runs(long tile, IntFunction<Elements> values, RunSink sink) {
+            int group = groups.find(tile);
+            if (group < 0) {
+                return;
+            }
+            int previous = -1;
+            for (int i = groups.starts()[group]; i < groups.starts()[group + 1]; i++) {
+                int block = owners[i];
+                if (block != previous) {
+                    blocks.get(block).runs(tile, values.apply(block), sink);
+                }
+                previous = block;
+            }
         }
     }
 }

@@ -46,7 +46,7 @@ final class RunPattern implements Pattern {
             index += length;
         }
         this.groups = parts.byTile();
-        this.boxes = new Placement(slabs);
+        this.boxes = Placement.of(slabs);
         this.elements = index;
     }
 

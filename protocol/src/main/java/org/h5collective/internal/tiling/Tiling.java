@@ -21,6 +21,15 @@ public record Tiling(Dims shape, @Nullable Dims chunks, int elements) {
         return new Tiling(shape, null, elements);
     }
 
+    /** Whether each tile is a range of flat positions. */
+    boolean linear() {
+        return chunks == null || shape.axes() == 1;
+    }
+
+    long tiles() {
+        return chunks != null ? grid().elements() : -Math.floorDiv(-shape.elements(), elements);
+    }
+
     /** How many chunks lie along each axis. */
     public Dims grid() {
         Dims chunk = requireNonNull(chunks);

@@ -1,6 +1,7 @@
 package org.h5collective.internal.tiling;
 
 import java.util.Arrays;
+import java.util.List;
 import org.h5collective.model.H5Exception;
 
 /** A growing list of (tile, elements, owner), without an object for each. */
@@ -12,6 +13,16 @@ public final class Touches {
     private long[] elements = new long[4];
     private int[] owners = new int[4];
     private int size;
+
+    /** The touches of some blocks, each owned by its block's number. */
+    static Touches of(List<Pattern> blocks) {
+        Touches touches = new Touches();
+        for (int block = 0; block < blocks.size(); block++) {
+            int owner = block;
+            blocks.get(block).footprint((tile, elements) -> touches.add(tile, elements, owner));
+        }
+        return touches;
+    }
 
     public void add(long tile, long count, int owner) {
         if (size == tiles.length) {
@@ -46,11 +57,19 @@ public final class Touches {
     }
 
     public Groups byTile() {
-        return Groups.of(tiles, size);
+        long lowest = Long.MAX_VALUE;
+        long highest = 0;
+        for (int touch = 0; touch < size; touch++) {
+            lowest = Math.min(lowest, tiles[touch]);
+            highest = Math.max(highest, tiles[touch]);
+        }
+        return Groups.of(touch -> tiles[touch], size, lowest, highest);
     }
 
     int[] owners(Groups groups) {
-        return groups.sorted(owners);
+        int[] sorted = new int[size];
+        Arrays.setAll(sorted, place -> owners[groups.order()[place]]);
+        return sorted;
     }
 
     Footprint footprint(Groups groups) {

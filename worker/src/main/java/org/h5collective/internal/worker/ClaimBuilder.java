@@ -2,8 +2,10 @@ package org.h5collective.internal.worker;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.h5collective.data.Data;
 import org.h5collective.internal.memory.Direction;
+import org.h5collective.internal.memory.Elements;
 import org.h5collective.internal.protocol.Claim;
 import org.h5collective.internal.protocol.Offer;
 import org.h5collective.internal.tiling.Block;
@@ -18,9 +20,12 @@ public final class ClaimBuilder {
     /** More blocks than this stay with the worker, which sends only the tiles that they touch. */
     private static final int COMPACT_BLOCKS = 16;
 
-    private final Offer.Part part;
-    private final List<Datatype> types = new ArrayList<>(1);
-    private final List<Dims> rowShapes = new ArrayList<>(1);
+    private final String path;
+    private final Direction direction;
+    private final List<Block> blocks = new ArrayList<>(1);
+    private final List<Elements> arrays = new ArrayList<>(1);
+    private List<Datatype> types = List.of();
+    private List<Dims> rowShapes = List.of();
     private long values;
     private long appended;
     private long divisor;
@@ -29,21 +34,22 @@ public final class ClaimBuilder {
     private @Nullable Dims whole;
 
     public ClaimBuilder(String path, Direction direction) {
-        this.part = new Offer.Part(path, direction, new ArrayList<>(1), new ArrayList<>(1));
+        this.path = path;
+        this.direction = direction;
     }
 
     public Offer.Part part() {
-        return part;
+        return new Offer.Part(path, direction, blocks, arrays);
     }
 
     public void add(Selection selection, Data data) {
-        boolean reading = part.direction() == Direction.SCATTER;
+        boolean reading = direction == Direction.SCATTER;
         long count = data.count();
         if (reading && ((count > 0 && !data.writable()) || selection instanceof Selection.Append)) {
             throw new H5Exception("a read needs a selection with a fixed place, and writable memory");
         }
         if (data.typed()) {
-            note(types, data.type(), values, count);
+            types = noted(types, data.type(), values, count);
         }
         if (selection instanceof Selection.Append append) {
             if (join != null && join != append.join()) {
@@ -51,9 +57,9 @@ public final class ClaimBuilder {
             }
             join = append.join();
             if (data.typed()) {
-                note(
+                rowShapes = noted(
                         rowShapes,
-                        data.shape().axes() == 0 ? Dims.SCALAR : data.shape().tail(),
+                        data.shape().axes() <= 1 ? Dims.SCALAR : data.shape().tail(),
                         appended,
                         count);
             }
@@ -65,28 +71,28 @@ public final class ClaimBuilder {
         Block block = new Block(selection, count);
         lists |= block.list() != null;
         values += count;
-        part.blocks().add(block);
-        part.values().add(data.elements());
+        blocks.add(block);
+        arrays.add(data.elements());
     }
 
     public Claim build() {
         return new Claim(
-                part.path(),
-                part.direction() == Direction.SCATTER,
+                path,
+                direction == Direction.SCATTER,
                 types,
                 values,
                 join == null ? null : new Claim.Rows(join, appended, divisor, rowShapes),
                 whole,
-                lists || part.blocks().size() > COMPACT_BLOCKS ? null : part.blocks());
+                lists || blocks.size() > COMPACT_BLOCKS ? null : blocks);
     }
 
     /** Empty blocks have a say only while no block has values. */
-    private static <T> void note(List<T> seen, T item, long before, long count) {
-        if (before == 0 && count > 0) {
-            seen.clear();
+    private static <T> List<T> noted(List<T> seen, T item, long before, long count) {
+        if (seen.isEmpty() || (before == 0 && count > 0)) {
+            return List.of(item);
         }
-        if ((count > 0 || before == 0) && !seen.contains(item)) {
-            seen.add(item);
-        }
+        return (count == 0 && before > 0) || seen.contains(item)
+                ? seen
+                : Stream.concat(seen.stream(), Stream.of(item)).toList();
     }
 }

@@ -15,9 +15,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param analysis remembers the rank's lists of points and runs
  * @param callbacks completes the stages that users see, so that their code never runs inside an actor
+ * @param ownCore whether the node has a core for each rank, so that a rank may spin while it waits
  */
 public record Line(
-        int rank, int ranks, int run, Calls calls, Consumer<ToWorker> worker, Analysis analysis, Executor callbacks) {
+        int rank,
+        int ranks,
+        int run,
+        Calls calls,
+        Consumer<ToWorker> worker,
+        Analysis analysis,
+        Executor callbacks,
+        boolean ownCore) {
     /** About what it costs to put a thread to sleep and wake it. */
     private static final long PATIENCE_NANOS = 50_000;
 
@@ -27,7 +35,8 @@ public record Line(
 
     /** Waits through interrupts too, because aggregators may be using the caller's arrays. */
     public ToWorker.Answer await(CompletableFuture<ToWorker.Answer> answer) {
-        for (long start = System.nanoTime(); !answer.isDone() && System.nanoTime() - start < PATIENCE_NANOS; ) {
+        for (long start = System.nanoTime();
+                ownCore && !answer.isDone() && System.nanoTime() - start < PATIENCE_NANOS; ) {
             Thread.onSpinWait();
         }
         return answer.join();

@@ -25,6 +25,9 @@ final class BTree<K, E> {
     private final Allocator space;
     private Page<E> root = new Page<>(0);
 
+    /** Whether any page has ever had an address. */
+    private boolean stored;
+
     BTree(PageFormat<K, E> format, Allocator space) {
         this.format = format;
         this.space = space;
@@ -88,12 +91,16 @@ final class BTree<K, E> {
 
     /** Notes that an entry will be encoded differently. */
     void touch(K key) {
-        touch(leafFor(key));
+        if (stored) {
+            touch(leafFor(key));
+        }
     }
 
     /** Gives up the space of all pages. */
     void touchAll() {
-        root.walk(this::touch);
+        if (stored) {
+            root.walk(this::touch);
+        }
     }
 
     /** The pages that have changed. */
@@ -115,23 +122,24 @@ final class BTree<K, E> {
     /** Gives the changed pages their space. They are encoded once all that they point to has an address. */
     void place(Commit commit) {
         List<Page<E>> pages = changed();
-        List<Page<E>> newLeft = pages.stream()
-                .filter(page -> page.level >= 0 && PageFormat.address(page.right) != Out.UNDEFINED)
-                .toList();
-        List<Page<E>> newRight = pages.stream()
-                .filter(page -> page.level >= 0 && PageFormat.address(page.left) != Out.UNDEFINED)
-                .toList();
+        Set<Page<E>> moved = new HashSet<>(stored ? pages : List.of());
         for (Page<E> page : pages) {
             int size = format.size(page.level);
             page.address = space.allocate(size);
             commit.later(page.address, () -> format.encode(page).padTo(size).toBytes());
+            if (stored && page.level >= 0 && page.right != null && !moved.contains(page.right)) {
+                commit.patch(page.right.address + PageFormat.LEFT, page.address);
+            }
+            if (stored && page.level >= 0 && page.left != null && !moved.contains(page.left)) {
+                commit.patch(page.left.address + PageFormat.RIGHT, page.address);
+            }
         }
-        newLeft.forEach(page -> commit.patch(PageFormat.address(page.right) + PageFormat.LEFT, page.address));
-        newRight.forEach(page -> commit.patch(PageFormat.address(page.left) + PageFormat.RIGHT, page.address));
+        stored = true;
     }
 
     /** Takes the stored tree at an address as this one. */
     void load(Storage storage, long address) {
+        stored = true;
         root = load(storage, address, false, new HashMap<>(), new HashSet<>());
         if (isEmpty() && root.level != 0) {
             throw In.damaged("the B-tree at byte " + address + " is empty");

@@ -165,8 +165,10 @@ public final class Dataset extends Node {
     }
 
     private void forgetReferences() {
-        references.values().forEach(catalog.collections::release);
-        references.clear();
+        if (!references.isEmpty()) {
+            references.values().forEach(catalog.collections::release);
+            references.clear();
+        }
     }
 
     private void free(Chunk chunk) {

@@ -31,8 +31,30 @@ public final class Edit {
     private final List<Attribute> replaced = new ArrayList<>();
     private final Set<Node> unlinked = new LinkedHashSet<>();
 
+    /** The group that was looked up last, because siblings tend to be named in a row. */
+    private @Nullable Group recent;
+
+    private String recentPath = "";
+
     public Edit(Catalog catalog) {
         this.catalog = catalog;
+    }
+
+    /** Like {@link Catalog#find}, for a path in its one spelling. */
+    public @Nullable Node find(String path) {
+        if (path.equals("/")) {
+            return catalog.root();
+        }
+        Group group = recentParent(path);
+        if (group == null) {
+            String parent = Names.parent(path);
+            if (!(catalog.find(parent) instanceof Group found)) {
+                return null;
+            }
+            group = remember(parent, found);
+        }
+        Link link = group.link(Names.last(path));
+        return link == null ? null : catalog.follow(group, link);
     }
 
     /** The group at a path. It and the groups above it appear as needed. */
@@ -47,7 +69,7 @@ public final class Edit {
             }
             group = next;
         }
-        return group;
+        return remember(path, group);
     }
 
     public Dataset dataset(String path, Schema schema) {
@@ -61,7 +83,8 @@ public final class Edit {
 
     /** Gives an object a name, or another one. */
     public <N extends Node> N link(String path, N node) {
-        return link(group(Names.parent(path)), Names.last(path), node);
+        Group group = recentParent(path);
+        return link(group != null ? group : group(Names.parent(path)), Names.last(path), node);
     }
 
     public void softLink(String path, String target) {
@@ -69,6 +92,7 @@ public final class Edit {
     }
 
     public void unlink(Group group, Link link) {
+        recent = null;
         group.remove(link);
         undo.push(() -> group.add(link));
         if (link.node != null) {
@@ -140,9 +164,20 @@ public final class Edit {
     }
 
     public void undo() {
+        recent = null;
         while (!undo.isEmpty()) {
             undo.pop().run();
         }
+    }
+
+    private @Nullable Group recentParent(String path) {
+        return Math.max(1, path.lastIndexOf('/')) == recentPath.length() && path.startsWith(recentPath) ? recent : null;
+    }
+
+    private Group remember(String path, Group group) {
+        recentPath = path;
+        recent = group;
+        return group;
     }
 
     private <N extends Node> N link(Group group, String name, N node) {

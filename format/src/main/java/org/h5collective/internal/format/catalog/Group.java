@@ -60,10 +60,11 @@ public final class Group extends Node {
 
     @Override
     void place(Commit commit) {
-        List<Link> added = links.changed().stream()
-                .flatMap(page -> page.entries.stream())
-                .filter(link -> link.nameOffset == 0)
-                .toList();
+        List<Link> added = new ArrayList<>();
+        for (Page<Link> page : links.changed()) {
+            added.addAll(page.entries);
+        }
+        added.removeIf(link -> link.nameOffset != 0);
         if (!heap.append(added, commit)) {
             links.touchAll();
             heap.rewrite(links(), commit);

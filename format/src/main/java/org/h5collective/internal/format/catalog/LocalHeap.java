@@ -36,8 +36,11 @@ final class LocalHeap {
 
     /** Stores the texts of new links in place, if they fit. */
     boolean append(List<Link> links, Commit commit) {
+        if (!appendable) {
+            return false;
+        }
         Out texts = texts(links, used);
-        if (!appendable || used + texts.size() > capacity) {
+        if (used + texts.size() > capacity) {
             return false;
         }
         if (texts.size() > 0) {
@@ -59,14 +62,14 @@ final class LocalHeap {
         appendable = true;
         commit.write(
                 address,
-                new Out()
+                new Out(Math.toIntExact(HEADER + capacity))
                         .signature("HEAP")
                         .u32(0)
                         .u64(capacity)
                         .u64(NO_FREE_LIST)
                         .u64(data)
                         .u64(0)
-                        .bytes(texts.toBytes())
+                        .bytes(texts)
                         .padTo(Math.toIntExact(HEADER + capacity))
                         .toBytes());
     }

@@ -1,9 +1,7 @@
 package org.h5collective.internal.format.catalog;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -122,22 +120,29 @@ public abstract sealed class Node permits Group, Dataset, NamedType, Unreadable 
         if (changed) {
             return;
         }
-        Deque<Node> pending = new ArrayDeque<>(List.of(this));
-        for (Node node = pending.poll(); node != null; node = pending.poll()) {
-            if (!node.changed) {
-                node.changed = true;
-                catalog.changed.add(node);
-                pending.addAll(node.referrers());
-                for (Parent parent : node.parents) {
-                    parent.group.links.touch(parent.name);
-                    pending.add(parent.group);
-                }
+        int first = catalog.changed.size();
+        mark();
+        for (int next = first; next < catalog.changed.size(); next++) {
+            Node node = catalog.changed.get(next);
+            node.referrers().forEach(Node::mark);
+            for (Parent parent : node.parents) {
+                parent.group.links.touch(parent.name);
+                ((Node) parent.group).mark();
             }
         }
     }
 
+    private void mark() {
+        if (!changed) {
+            changed = true;
+            catalog.changed.add(this);
+        }
+    }
+
     final void freeHeader() {
-        header.forEach(extent -> catalog.space().free(extent.address(), extent.size()));
+        for (Extent extent : header) {
+            catalog.space().free(extent.address(), extent.size());
+        }
         header = List.of();
     }
 

@@ -9,7 +9,7 @@ import org.h5collective.internal.format.io.Storage;
 
 /** Metadata on its way to the file. Neighbours share one write. */
 final class Writes {
-    private static final int LARGEST = 1 << 20;
+    private static final int JOINED = 128 << 10;
 
     private record Write(long address, byte[] bytes) {}
 
@@ -25,18 +25,21 @@ final class Writes {
 
     void flush(Storage storage) throws IOException {
         writes.sort(Comparator.comparingLong(Write::address));
-        for (int first = 0, next; first < writes.size(); first = next) {
-            long start = writes.get(first).address;
-            int length = 0;
-            for (next = first;
-                    next < writes.size() && writes.get(next).address == start + length && length < LARGEST;
-                    next++) {
-                length += writes.get(next).bytes.length;
+        ByteBuffer joined = ByteBuffer.allocate(writes.size() < 2 ? 0 : JOINED);
+        long start = 0;
+        for (Write write : writes) {
+            if (write.address != start + joined.position() || write.bytes.length > joined.remaining()) {
+                storage.write(joined.flip(), start);
+                joined.clear();
+                start = write.address;
             }
-            ByteBuffer joined = ByteBuffer.allocate(length);
-            writes.subList(first, next).forEach(write -> joined.put(write.bytes));
-            storage.write(joined.flip(), start);
+            if (write.bytes.length > joined.remaining()) {
+                storage.write(ByteBuffer.wrap(write.bytes), write.address);
+            } else {
+                joined.put(write.bytes);
+            }
         }
+        storage.write(joined.flip(), start);
         writes.clear();
     }
 }

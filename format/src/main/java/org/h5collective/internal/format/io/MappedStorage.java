@@ -18,7 +18,7 @@ public final class MappedStorage extends ReadOnlyStorage {
     public MappedStorage(Path path) throws IOException {
         try (Storage locked = new LocalDisk(false).read(path)) {
             this.path = path;
-            this.bytes = new MappedElements(path, 0, locked.size(), Datatype.UINT8, new Heap());
+            this.bytes = new MappedElements(path, 0, locked.size(), Datatype.UINT8, new Heap(null));
         }
     }
 

@@ -10,6 +10,9 @@ public interface Storage extends AutoCloseable {
     /** Below this size, a write is left to the page cache, which merges it with its neighbours. */
     int BULK = 256 << 10;
 
+    /** From this size on, space is worth aligning and reserving for direct writes. */
+    int LARGE = 4 * BULK;
+
     /** The name for messages. */
     String name();
 

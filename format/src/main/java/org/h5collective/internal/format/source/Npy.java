@@ -70,7 +70,7 @@ public final class Npy {
             throw new H5Exception("the file is truncated: " + (Files.size(path) - offset) + " bytes cannot hold "
                     + shape + " values of " + type);
         }
-        Elements values = new MappedElements(path, offset, count, type, new Heap());
+        Elements values = new MappedElements(path, offset, count, type, new Heap(null));
         if (fortran) {
             long[] steps = new long[shape.axes()];
             Arrays.setAll(steps, axis -> axis == 0 ? 1 : steps[axis - 1] * shape.get(axis - 1));

@@ -51,27 +51,28 @@ public record ObjectHeader(List<Entry> messages, List<Extent> extents) {
 
     /** Collects messages into a header. */
     public static final class Builder {
-        private final Out messages = new Out(256);
+        private static final int MESSAGE_HEAD = 4;
+
+        private final Out messages = new Out(96);
 
         public Builder add(int type, Out body) {
             if (body.size() > MAX_MESSAGE) {
                 throw new IllegalArgumentException("a header message of " + body.size() + " bytes");
             }
             // Some readers take a last message of under 8 bytes for a gap.
-            int size = Math.max(4, body.size());
-            messages.u8(type).u16(size).u8(0).bytes(body.padTo(size).toBytes());
+            int size = Math.max(8 - MESSAGE_HEAD, body.size());
+            messages.u8(type).u16(size).u8(0).bytes(body.padTo(size));
             return this;
         }
 
         public byte[] build() {
-            return new Out(messages.size() + 14)
+            return new Out(messages.size() + 10)
                     .signature("OHDR")
                     .u8(2)
                     .u8(2)
                     .u32(messages.size())
-                    .bytes(messages.toBytes())
-                    .checksum()
-                    .toBytes();
+                    .bytes(messages)
+                    .checksummed();
         }
     }
 

@@ -15,7 +15,7 @@ public final class Out {
     private int size;
 
     public Out() {
-        this(64);
+        this(32);
     }
 
     public Out(int capacity) {
@@ -56,6 +56,12 @@ public final class Out {
         return this;
     }
 
+    public Out bytes(Out more) {
+        int at = grow(more.size);
+        System.arraycopy(more.bytes, 0, bytes, at, more.size);
+        return this;
+    }
+
     public Out signature(String letters) {
         return bytes(letters.getBytes(US_ASCII));
     }
@@ -75,13 +81,16 @@ public final class Out {
         return padTo((size + multiple - 1) / multiple * multiple);
     }
 
-    /** Appends the checksum of all bytes so far. */
-    public Out checksum() {
-        return u32(ChecksumUtils.checksum(toBytes()));
+    /** All bytes, and then their checksum. */
+    public byte[] checksummed() {
+        return new Out(size + 4)
+                .bytes(this)
+                .u32(ChecksumUtils.checksum(toBytes()))
+                .toBytes();
     }
 
     public byte[] toBytes() {
-        return Arrays.copyOf(bytes, size);
+        return size == bytes.length ? bytes : Arrays.copyOf(bytes, size);
     }
 
     private int grow(int more) {

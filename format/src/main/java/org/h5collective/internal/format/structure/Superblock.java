@@ -32,8 +32,7 @@ public record Superblock(
                 .u64(Out.UNDEFINED)
                 .u64(end)
                 .u64(root)
-                .checksum()
-                .toBytes();
+                .checksummed();
     }
 
     public static Superblock read(Storage storage) throws IOException {

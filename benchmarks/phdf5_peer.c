@@ -49,6 +49,10 @@ static hid_t access_list(void) {
     OK(H5Pset_coll_metadata_write(access, 1));
     OK(H5Pset_all_coll_metadata_ops(access, 1));
     OK(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
+    /* The usual tuning: large blocks for metadata and small data, and large datasets on stripes. */
+    OK(H5Pset_meta_block_size(access, 256 << 10));
+    OK(H5Pset_small_data_block_size(access, 256 << 10));
+    OK(H5Pset_alignment(access, 16 << 20, 1 << 20));
     return access;
 }
 
@@ -70,6 +74,7 @@ static hid_t create(hid_t parent, const char *name, hid_t type, int dims, const 
                     const hsize_t *max, const hsize_t *chunk) {
     hid_t space = H5Screate_simple(dims, shape, max), creation = H5Pcreate(H5P_DATASET_CREATE);
     OK(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
+    OK(H5Pset_dset_no_attrs_hint(creation, 1));
     if (chunk) {
         OK(H5Pset_chunk(creation, dims, chunk));
         OK(H5Pset_shuffle(creation));

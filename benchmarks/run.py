@@ -1,52 +1,20 @@
 """Times h5collective beside parallel HDF5, checks that both wrote the same values, and prints the table."""
 
 import argparse
-import json
 import mmap
 import os
-import re
 import statistics
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
 
 import chart
 import peer
-from common import COMMAND, require_same
+from common import bench, require_same
 
 TARGETS = {"slab": 1.3, "block3d": 2.5, "cyclic": 3, "points": 6, "blocks": 3, "gzip": 4, "gzip-skew": 8,
            "gzip-read": 2, "steps": 3, "append": 20, "climate": 4}
 WINDOW = 4 << 20
-
-
-class Ours(NamedTuple):
-    cold: float
-    warm: float
-    file_bytes: int
-    peak_mib: float
-
-
-def peak_mib(pid: int) -> float:
-    """Not from rusage, where a child starts with the peak of this process. One that has just ended shows none."""
-    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
-    return int(found[1]) / 1024 if found else 0
-
-
-def ours(workload: str, path: Path, nodes: int, args: argparse.Namespace) -> Ours:
-    command = [COMMAND, "bench", workload, "-o", path, "--force", "--json", "--ranks", args.ranks, "--nodes", nodes,
-               "--size", args.size, "--repeats", args.repeats + 1]
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout is not None
-        runs, peak = [], 0.0
-        for line in process.stdout:
-            runs.append(json.loads(line))
-            peak = max(peak, peak_mib(process.pid))
-    if process.returncode:
-        raise SystemExit(f"{workload} failed")
-    warm = statistics.median(run["seconds"] for run in runs[1:])
-    return Ours(runs[0]["seconds"], warm, runs[-1]["fileBytes"], peak)
 
 
 def disk_limit(path: Path, size: int) -> float:
@@ -84,13 +52,13 @@ def main() -> None:
     theirs, mine = args.folder / "peer.h5", args.folder / "ours.h5"
     ratios: dict[str, tuple[float, float]] = {}
     print("| Workload | Peer | Ours, warm | Cold | Ratio | Target | Two JVMs, warm | Cold | Ratio | Disk limit "
-          "| File, MiB | Of the peer's | Peak MiB |\n|---|" + "--:|" * 12, flush=True)
+          "| File, MiB | Of the peer's | Peak MiB | Each of two |\n|---|" + "--:|" * 13, flush=True)
     for workload in args.workloads:
         best = peer.best(workload, theirs, args.ranks, args.size, args.peer_repeats)
         results = []
         for nodes in (1, 2):
             os.sync()
-            results.append(ours(workload, mine, nodes, args))
+            results.append(bench(workload, mine, args.repeats, args.ranks, args.size, nodes))
             require_same(theirs, mine)
         one, two = results
         ratios[workload] = (best / one.warm, best / two.warm)
@@ -98,9 +66,9 @@ def main() -> None:
         print(f"| `{workload}` | {best:.3f} | {one.warm:.3f} | {one.cold:.2f} | **{best / one.warm:.1f}** "
               f"| {TARGETS[workload]} | {two.warm:.3f} | {two.cold:.2f} | **{best / two.warm:.1f}** | {limit} "
               f"| {one.file_bytes / 2**20:.1f} | {one.file_bytes / theirs.stat().st_size:.1%} "
-              f"| {one.peak_mib:.0f} |", flush=True)
+              f"| {one.peak_mib:.0f} | {two.peak_mib:.0f} |", flush=True)
     means = [statistics.geometric_mean(column) for column in zip(*ratios.values())]
-    print(f"| Geometric mean | | | | **{means[0]:.1f}** | 4 | | | **{means[1]:.1f}** | | | | |")
+    print(f"| Geometric mean | | | | **{means[0]:.1f}** | 4 | | | **{means[1]:.1f}** | | | | | |")
     if args.chart:
         args.chart.write_text(chart.bars(ratios))
 

@@ -1,6 +1,8 @@
 package org.h5collective.benchmarks;
 
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
+import com.typesafe.config.ConfigFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -9,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.h5collective.Job;
@@ -17,12 +20,14 @@ import org.h5collective.data.DatasetSpec;
 import org.h5collective.model.Datatype;
 import org.h5collective.model.Dims;
 import org.h5collective.model.Filter;
-import org.h5collective.model.H5Exception;
 import org.h5collective.model.Selection;
 import org.h5collective.rank.Collective;
 import org.h5collective.rank.FileCode;
 
-/** Times shapes that no workload has, through the public API, on two ranks: {@code Shapes FILE [NAME...]}. */
+/**
+ * Times shapes that no workload has, through the public API, on two ranks: {@code Shapes FILE [NAME...]}. With
+ * {@code h5collective.cluster} set, each JVM is one of two nodes.
+ */
 public final class Shapes {
     private static final int RUNS = 4;
     private static final int HALF = 1 << 24;
@@ -38,43 +43,42 @@ public final class Shapes {
 
     private Shapes() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) {
         Path path = Path.of(arguments[0]);
         List<String> wanted = List.of(arguments).subList(1, arguments.length);
-        if (Files.exists(path)) {
-            throw new H5Exception(path + " exists");
-        }
-        try (Job job = Job.local(2)) {
+        try (Job job = twoRanks()) {
             for (Map.Entry<String, Shape> shape : shapes().entrySet()) {
                 if (wanted.isEmpty() || wanted.contains(shape.getKey())) {
-                    time(
-                            job,
-                            path,
-                            shape.getKey(),
-                            List.of(shape.getValue().make(0), shape.getValue().make(1)));
+                    time(job, path, shape.getKey(), shape.getValue());
                 }
             }
         }
     }
 
-    private static void time(Job job, Path path, String name, List<FileCode> codes) throws IOException {
+    static Job twoRanks() {
+        return ConfigFactory.load().getInt("h5collective.cluster.nodes") > 1
+                ? Job.join(ConfigFactory.empty())
+                : Job.local(2);
+    }
+
+    private static void time(Job job, Path path, String name, Shape shape) {
+        Map<Integer, FileCode> codes = new ConcurrentHashMap<>();
+        job.run(rank -> codes.put(rank.number(), shape.make(rank.number())));
         double[] seconds = new double[RUNS];
         long before = job.written().bytes();
         for (int run = 0; run < RUNS; run++) {
             long start = System.nanoTime();
-            job.run(rank -> rank.create(path, codes.get(rank.number())));
+            job.run(rank -> rank.create(path, requireNonNull(codes.get(rank.number()))));
             seconds[run] = (System.nanoTime() - start) / 1e9;
-            Files.delete(path);
+            job.run(rank -> {
+                if (rank.number() == 0) {
+                    Files.delete(path);
+                }
+            });
         }
         Arrays.sort(seconds, 1, RUNS);
         double mebibytes = (job.written().bytes() - before) / 0x1p20 / RUNS;
-        System.out.printf(
-                Locale.ROOT,
-                "| %s | %.0f | %.3f | %.0f |%n",
-                name,
-                mebibytes,
-                seconds[RUNS / 2],
-                mebibytes / seconds[RUNS / 2]);
+        System.out.printf(Locale.ROOT, "%s %.0f %.3f%n", name, mebibytes, seconds[RUNS / 2]);
     }
 
     private static Map<String, Shape> shapes() {
@@ -183,15 +187,37 @@ public final class Shapes {
                                         .longs(HALF / 8, 0, 2L * HALF)
                                         .toArray()),
                         HALF / 8));
+        shapes.put("then-read-blocks", rank -> {
+            FileCode write = half(rank, line, Data.of(ramp(HALF)));
+            double[][] blocks = new double[HALF / 256][256];
+            return file -> {
+                write.run(file);
+                Collective all = file.collective();
+                for (int i = 0; i < blocks.length; i++) {
+                    all.read("/d", Selection.range((2L * i + rank) * 256, 256), blocks[i]);
+                }
+                all.run();
+            };
+        });
+        shapes.put("1000-blocking-steps", rank -> {
+            double[] values = ramp(1000);
+            return file -> {
+                for (int step = 0; step < 1000; step++) {
+                    Collective all = file.collective();
+                    for (int variable = 0; variable < 10; variable++) {
+                        all.join("/step" + step + "/v" + variable, values);
+                    }
+                    all.run();
+                }
+            };
+        });
         shapes.put(
                 "1000-commits",
                 rank -> repeated(1000, file -> {
                     file.append("/d", ramp(1000));
                     file.commit();
                 }));
-        shapes.put(
-                "100000-empty-collectives",
-                rank -> repeated(100_000, file -> file.collective().run()));
+
         shapes.put("100000-datasets", rank -> file -> {
             Collective all = file.collective();
             IntStream.range(0, 100_000).forEach(i -> all.join("/d" + i, new double[] {i}));

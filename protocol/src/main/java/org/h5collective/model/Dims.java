@@ -50,7 +50,7 @@ public record Dims(long[] values) implements Comparable<Dims> {
 
     /** All axes but the first. */
     public Dims tail() {
-        return new Dims(Arrays.copyOfRange(values, 1, values.length));
+        return values.length == 1 ? SCALAR : new Dims(Arrays.copyOfRange(values, 1, values.length));
     }
 
     public Dims prepend(long first) {

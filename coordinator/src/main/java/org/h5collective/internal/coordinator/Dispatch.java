@@ -28,6 +28,7 @@ final class Dispatch {
     private static final int REMOTE_DEPTH = 2;
 
     private final FileId file;
+    private final long firstNumber;
     private final Services services;
     private final List<Planner.Assignment> plan;
     private final Map<Integer, Deque<Integer>> queues = new TreeMap<>();
@@ -40,7 +41,9 @@ final class Dispatch {
     private Effort effort = Effort.NONE;
     private @Nullable String failure;
 
-    Dispatch(FileId file, Services services, List<Planner.Assignment> plan) {
+    /** @param firstNumber from where the domains are numbered in messages */
+    Dispatch(FileId file, Services services, long firstNumber, List<Planner.Assignment> plan) {
+        this.firstNumber = firstNumber;
         this.file = file;
         this.services = services;
         this.plan = plan;
@@ -105,7 +108,7 @@ final class Dispatch {
         unfinished--;
         failure = failure != null ? failure : done.failure();
         effort = effort.plus(done.effort());
-        results.set(done.domain(), done.stored());
+        results.set((int) (done.domain() - firstNumber), done.stored());
         send(done.aggregator());
     }
 
@@ -168,7 +171,8 @@ final class Dispatch {
             services.post()
                     .toAggregator(
                             aggregator,
-                            new ToAggregator.Work(file, domain, plan.get(domain).domain()));
+                            new ToAggregator.Work(
+                                    file, firstNumber + domain, plan.get(domain).domain()));
         }
     }
 

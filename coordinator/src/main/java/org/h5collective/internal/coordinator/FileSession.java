@@ -44,12 +44,12 @@ final class FileSession {
     private final Rendezvous ranks;
     private final Crew crew;
     private final Rounds rounds;
+    private final Movements movements = new Movements();
     private final Stall stall;
     private ToCoordinator.@Nullable Submit opener;
     private volatile @Nullable HeldFile held;
     private Phase phase = Phase.OPENING;
     private @Nullable Transfer transfer;
-    private @Nullable Movement movement;
 
     private @Nullable String failure;
     private volatile CompletableFuture<?> io = CompletableFuture.completedFuture(true);
@@ -106,7 +106,7 @@ final class FileSession {
             rounds.lease(lease, file().catalog().space());
         } else if (message instanceof ToCoordinator.Done done && alive(done.aggregator())) {
             stall.progress();
-            rounds.done(done, phase == Phase.MOVING);
+            rounds.done(done, movements.underWay());
         }
     }
 
@@ -126,12 +126,14 @@ final class FileSession {
     }
 
     void tick() {
-        if (closed() || (phase == Phase.IDLE && !ranks.waiting())) {
+        if (closed() || (activity() == Phase.IDLE && !ranks.waiting())) {
             return;
         }
-        String awaited = phase == Phase.IDLE || phase == Phase.SURVEYING
+        String awaited = activity() == Phase.IDLE || phase == Phase.SURVEYING
                 ? Topology.name(awaited())
-                : !crew.pending().isEmpty() ? "node " + Topology.ranges(crew.pending()) : "I/O while " + phase.label();
+                : !crew.pending().isEmpty()
+                        ? "node " + Topology.ranges(crew.pending())
+                        : "I/O while " + activity().label();
         stall.check(path(), awaited, reason -> {
             fail(reason);
             // A disk that hangs must not hang the ranks.
@@ -162,7 +164,7 @@ final class FileSession {
     }
 
     Monitor.FileStatus status() {
-        boolean waiting = phase == Phase.SURVEYING || (phase == Phase.IDLE && ranks.waiting());
+        boolean waiting = phase == Phase.SURVEYING || (activity() == Phase.IDLE && ranks.waiting());
         return new Monitor.FileStatus(
                 path(),
                 opener != null && opener.request() instanceof Request.Open open
@@ -170,7 +172,7 @@ final class FileSession {
                         : "",
                 collectives,
                 commits,
-                phase == Phase.IDLE && waiting ? "waiting" : phase.label(),
+                phase == Phase.IDLE && waiting ? "waiting" : activity().label(),
                 stall.since().toString(),
                 Topology.ranges(ranks.arrived()),
                 waiting ? Topology.ranges(awaited()) : "",
@@ -184,7 +186,8 @@ final class FileSession {
         stall.restart();
     }
 
-    private void idle() {
+    /** The session can look at the next request, though values may still be moving. */
+    void idle() {
         transfer = null;
         enter(Phase.IDLE);
     }
@@ -219,27 +222,21 @@ final class FileSession {
 
     /** Holds a transfer back until no further one can join it. */
     void accepted(Transfer accepted) {
-        movement = movement != null ? movement : new Movement(this, file(), services);
-        movement.add(accepted);
+        movements.add(accepted, () -> new Movement(this, file(), services));
         accepted.requests.forEach(submit -> ranks.served(submit.rank()));
         idle();
     }
 
-    void move() {
-        requireNonNull(movement).start();
+    void moved() {
+        for (Movement over = movements.nextOver(); over != null; over = movements.nextOver()) {
+            collectives += over.size();
+            last = over.answer();
+            stall.restart();
+        }
     }
 
-    void moved(int transfers, Report report, boolean reading, @Nullable String readFailure) {
-        movement = null;
-        last = report;
-        collectives += transfers;
-        services.monitor().collectives(transfers);
-        if (readFailure == null) {
-            services.monitor().moved(report, reading);
-        } else {
-            services.monitor().error(readFailure);
-        }
-        idle();
+    private Phase activity() {
+        return phase == Phase.IDLE && movements.underWay() ? Phase.MOVING : phase;
     }
 
     private void submit(ToCoordinator.Submit submit) {
@@ -250,7 +247,7 @@ final class FileSession {
                             ToWorker.Answer.of(submit.id(), Objects.requireNonNullElse(failure, "the file is closed")));
             return;
         }
-        if (phase == Phase.IDLE && !ranks.waiting()) {
+        if (activity() == Phase.IDLE && !ranks.waiting()) {
             stall.restart();
         }
         ranks.add(submit);
@@ -302,13 +299,16 @@ final class FileSession {
     }
 
     private boolean serveNext() {
+        if (!movements.receptive()) {
+            return movements.startDue(true);
+        }
         ToCoordinator.Submit alone = ranks.nextAlone();
         List<ToCoordinator.Submit> requests = alone != null ? List.of(alone) : ranks.nextMeeting();
-        if (movement != null && (requests == null || !movement.admits(requests))) {
-            move();
+        boolean admitted = requests != null && movements.admits(requests);
+        if (movements.startDue(requests != null)) {
             return true;
         }
-        if (requests == null) {
+        if (requests == null || !admitted) {
             return false;
         }
         if (requests.isEmpty()) {
@@ -319,7 +319,7 @@ final class FileSession {
             Transfer next = new Transfer(this, file(), services, requests, stall.elapsed());
             transfer = next;
             phase = Phase.PLANNING;
-            next.start(movement);
+            next.start(movements);
         } else if (request instanceof Request.Commit commit) {
             commit(requests, commit.last());
         } else {
@@ -439,9 +439,7 @@ final class FileSession {
         String outcome =
                 offloaded && phase == Phase.COMMITTING ? failure + "; " + Request.Commit.UNKNOWN_OUTCOME : failure;
         phase = Phase.CLOSED;
-        List<ToCoordinator.Submit> moving = movement == null ? List.of() : movement.requests();
-        movement = null;
-        Stream.concat(moving.stream(), ranks.drain().stream())
+        Stream.concat(movements.drain().stream(), ranks.drain().stream())
                 .forEach(submit -> services.post().toWorker(submit.rank(), ToWorker.Answer.of(submit.id(), outcome)));
         shared.closed().accept(id);
     }

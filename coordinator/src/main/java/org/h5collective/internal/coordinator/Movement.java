@@ -1,18 +1,18 @@
 package org.h5collective.internal.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.h5collective.data.Schema;
 import org.h5collective.internal.format.catalog.Dataset;
-import org.h5collective.internal.format.io.Storage;
 import org.h5collective.internal.plan.Chore;
 import org.h5collective.internal.plan.Contents;
 import org.h5collective.internal.plan.Planner;
-import org.h5collective.internal.protocol.Change;
-import org.h5collective.internal.protocol.Claim;
 import org.h5collective.internal.protocol.Domain;
 import org.h5collective.internal.protocol.Effort;
 import org.h5collective.internal.protocol.Request;
@@ -21,6 +21,7 @@ import org.h5collective.model.Dims;
 import org.h5collective.model.H5Exception;
 import org.h5collective.model.Overlap;
 import org.h5collective.model.Report;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Accepted transfers on their way to the file. Small ones that were queued behind each other move as one, so they share
@@ -28,7 +29,14 @@ import org.h5collective.model.Report;
  */
 final class Movement {
     private static final int MAX_TRANSFERS = 1024;
-    private static final int WINDOWS_PER_BATCH = 8;
+
+    private static final long WINDOWS = 2;
+
+    /** A movement that others cannot pass must be large enough to keep all aggregators busy by itself. */
+    private static final long WINDOWS_IF_ALONE = 8;
+
+    private record Result(
+            Report report, boolean reading, @Nullable String failure) {}
 
     private final FileSession session;
     private final HeldFile file;
@@ -37,6 +45,8 @@ final class Movement {
     private final Map<Dataset, List<Transfer.Part>> parts = new LinkedHashMap<>();
     private long bytes;
     private boolean extendable;
+    private boolean chunked;
+    private @Nullable Result result;
 
     Movement(FileSession session, HeldFile file, Services services) {
         this.session = session;
@@ -44,42 +54,65 @@ final class Movement {
         this.services = services;
     }
 
-    /** Whether the next collective may be settled before these values have moved. */
-    boolean admits(List<ToCoordinator.Submit> requests) {
-        return transfers.size() < MAX_TRANSFERS
-                && bytes < (long) WINDOWS_PER_BATCH * services.settings().window()
-                && extendable
-                && onlyAdds(requests);
+    static boolean onlyAdds(List<ToCoordinator.Submit> requests) {
+        for (ToCoordinator.Submit submit : requests) {
+            if (!(submit.request() instanceof Request.Transfer transfer) || !transfer.onlyAdds()) {
+                return false;
+            }
+        }
+        return !requests.isEmpty();
     }
 
-    /** Whether a part cannot touch an element that is already on its way. */
+    /** Whether the next collective may be settled before these values have moved. */
+    boolean extendable() {
+        return extendable;
+    }
+
+    /** Whether the next movement may start before this one is over. Chunks share a cache, so they move in order. */
+    boolean passable() {
+        return extendable && !chunked;
+    }
+
+    boolean full() {
+        return !extendable
+                || transfers.size() >= MAX_TRANSFERS
+                || bytes
+                        >= (chunked ? WINDOWS_IF_ALONE : WINDOWS)
+                                * services.settings().window();
+    }
+
+    boolean touches(Dataset dataset) {
+        return parts.containsKey(dataset);
+    }
+
+    /** Whether a part cannot touch an element that this movement has already. */
     boolean fits(Dataset dataset, Transfer.Part part) {
         List<Transfer.Part> earlier = parts.get(dataset);
-        return earlier == null || part.values() == 0 || (earlier.get(0).appends() && part.appends());
+        return earlier == null || (earlier.get(0).appends() && part.appends());
     }
 
     void add(Transfer transfer) {
         extendable = !transfers.isEmpty() || onlyAdds(transfer.requests);
         transfers.add(transfer);
-        bytes += transfer.bytes();
         transfer.parts.forEach((dataset, part) -> {
             if (part.values() > 0) {
                 parts.computeIfAbsent(dataset, unused -> new ArrayList<>(1)).add(part);
+                bytes += part.bytes();
+                chunked |= dataset.schema().chunks() != null;
             }
         });
     }
 
-    List<ToCoordinator.Submit> requests() {
-        return transfers.stream()
-                .flatMap(transfer -> transfer.requests.stream())
-                .toList();
+    Stream<ToCoordinator.Submit> requests() {
+        return transfers.stream().flatMap(transfer -> transfer.requests.stream());
     }
 
-    void start() {
+    /** @param followed whether more writes are waiting behind these */
+    void start(boolean followed) {
         List<Chore> chores = new ArrayList<>();
         long end = file.catalog().space().end();
-        long contiguous = 0;
-        long chunked = 0;
+        long inPlace = 0;
+        long leased = 0;
         for (Map.Entry<Dataset, List<Transfer.Part>> entry : parts.entrySet()) {
             Schema schema = entry.getKey().schema();
             long written = 0;
@@ -91,16 +124,16 @@ final class Movement {
                 chores.add(chore);
             }
             if (schema.chunks() == null) {
-                contiguous += written;
+                inPlace += written;
             } else {
-                chunked += written;
+                leased += written;
             }
         }
-        // Direct writes run side by side only in space that the file already has. Sparse datasets stay sparse.
         long grown = file.catalog().space().end() - end;
-        if (grown + chunked >= Storage.LARGE && 2 * contiguous >= grown) {
-            long length = grown + chunked;
-            chores.add(storage -> storage.reserve(end, length));
+        // Sparse datasets stay sparse.
+        Chore reserving = 2 * inPlace >= grown ? file.contents().reserve(end, grown + leased, followed) : null;
+        if (reserving != null) {
+            chores.add(reserving);
         }
         session.enter(Phase.MOVING);
         if (chores.isEmpty()) {
@@ -114,6 +147,27 @@ final class Movement {
                     },
                     this::trim);
         }
+    }
+
+    boolean over() {
+        return result != null;
+    }
+
+    /** Tells the monitor and the ranks the outcome. */
+    Report answer() {
+        Result outcome = requireNonNull(result);
+        services.monitor().collectives(transfers.size());
+        if (outcome.failure == null) {
+            services.monitor().moved(outcome.report, outcome.reading);
+        } else {
+            services.monitor().error(outcome.failure);
+        }
+        transfers.forEach(transfer -> transfer.answer(outcome.failure, outcome.report));
+        return outcome.report;
+    }
+
+    int size() {
+        return transfers.size();
     }
 
     private void trim() {
@@ -134,7 +188,7 @@ final class Movement {
         parts.forEach((dataset, shares) -> {
             // Appends keep the numbers of all tiles, so the last tiling serves the earlier ones too.
             Transfer.Part last = shares.get(shares.size() - 1);
-            List<Planner.Piece> pieces = new ArrayList<>();
+            List<Planner.Piece> pieces = new ArrayList<>(last.pieces().length);
             shares.forEach(part -> Collections.addAll(pieces, part.pieces()));
             demands.add(new Planner.Demand(
                     round.target(
@@ -146,6 +200,7 @@ final class Movement {
         });
         round.transfer(Planner.tiles(demands, services.topology(), session.writers()));
         long planned = System.nanoTime();
+        session.idle();
         session.rounds().run(round, first.overlap, dispatch -> {
             // Changes that came with a failed read cannot be taken back any more, and must not be committed.
             String failure = dispatch.failure();
@@ -165,28 +220,8 @@ final class Movement {
                     effort.exchangeNanos(),
                     effort.filterNanos(),
                     effort.ioNanos());
-            session.moved(transfers.size(), report, !dispatch.writes(), failure);
-            transfers.forEach(transfer -> transfer.answer(failure, report));
+            result = new Result(report, !dispatch.writes(), failure);
+            session.moved();
         });
-    }
-
-    /** Whether the requests need no survey, and neither read nor take anything away. */
-    private static boolean onlyAdds(List<ToCoordinator.Submit> requests) {
-        for (ToCoordinator.Submit submit : requests) {
-            if (!(submit.request() instanceof Request.Transfer transfer) || transfer.overlap() != Overlap.MUST_AGREE) {
-                return false;
-            }
-            for (Claim claim : transfer.claims()) {
-                if (claim.read() || claim.blocks() == null) {
-                    return false;
-                }
-            }
-            for (Change change : transfer.changes()) {
-                if (change instanceof Change.Delete || change instanceof Change.Resize) {
-                    return false;
-                }
-            }
-        }
-        return !requests.isEmpty();
     }
 }

@@ -3,6 +3,8 @@ package org.h5collective.internal.coordinator;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.h5collective.internal.format.catalog.Allocator;
@@ -17,16 +19,21 @@ import org.h5collective.model.H5Exception;
 import org.h5collective.model.Overlap;
 import org.jspecify.annotations.Nullable;
 
-/** The aggregators' work on one file, one round at a time. */
+/** The aggregators' work on one file. Rounds that run side by side have no tile in common. */
 final class Rounds {
+    private record Running(Contents.Round round, Dispatch dispatch, Consumer<Dispatch> then) {}
+
     private final FileId id;
     private final Services services;
     private final Crew crew;
-    private @Nullable Dispatch dispatch;
+
+    /** By the number of the first domain. */
+    private final NavigableMap<Long, Running> running = new TreeMap<>();
+
+    private long domains;
+
     /** The last round of a collective, as opposed to that of a commit. */
     private @Nullable Dispatch shown;
-
-    private @Nullable Runnable onProgress;
 
     Rounds(FileId id, Services services, Crew crew) {
         this.id = id;
@@ -39,6 +46,7 @@ final class Rounds {
         Dispatch next = new Dispatch(
                 id,
                 services,
+                domains,
                 Planner.domains(
                         round.works(),
                         overlap,
@@ -48,20 +56,8 @@ final class Rounds {
             then.accept(next);
             return;
         }
-        dispatch = next;
-        onProgress = () -> {
-            String failure = next.failure();
-            if (failure != null && next.writes()) {
-                throw new H5Exception(failure);
-            }
-            if (next.over()) {
-                if (failure == null) {
-                    next.finish(round, crew::wrote);
-                }
-                onProgress = null;
-                then.accept(next);
-            }
-        };
+        running.put(domains, new Running(round, next, then));
+        domains += next.domains();
         next.start();
     }
 
@@ -75,29 +71,32 @@ final class Rounds {
     }
 
     void done(ToCoordinator.Done done, boolean reported) {
-        requireNonNull(dispatch).done(done);
+        Map.Entry<Long, Running> entry = requireNonNull(running.floorEntry(done.domain()));
+        Dispatch dispatch = entry.getValue().dispatch;
+        dispatch.done(done);
         if (reported) {
             shown = dispatch;
             services.monitor().progress(dispatch.progress());
         }
-        requireNonNull(onProgress).run();
+        progressed(entry.getKey(), entry.getValue());
     }
 
     /** Whether nothing is lost with a node. */
     boolean canSpare(int node) {
-        return !crew.holdsChanges(node)
-                && (onProgress == null || requireNonNull(dispatch).canRedo(node));
+        return !crew.holdsChanges(node) && running.values().stream().allMatch(one -> one.dispatch.canRedo(node));
     }
 
     /** Gives the domains of a lost node to another. */
     void redo(int node, Supplier<Contents> contents) {
-        Runnable progressed = onProgress;
-        if (progressed != null) {
-            int heir = crew.writers().nextSetBit(0);
-            contents.get().moveCache(node, heir);
-            requireNonNull(dispatch).redo(node, heir);
-            progressed.run();
+        if (running.isEmpty()) {
+            return;
         }
+        int heir = crew.writers().nextSetBit(0);
+        contents.get().moveCache(node, heir);
+        new TreeMap<>(running).forEach((first, one) -> {
+            one.dispatch.redo(node, heir);
+            progressed(first, one);
+        });
     }
 
     Map<Integer, Integer> lastPlan() {
@@ -106,7 +105,20 @@ final class Rounds {
 
     void forget() {
         shown = null;
-        dispatch = null;
-        onProgress = null;
+        running.clear();
+    }
+
+    private void progressed(long first, Running one) {
+        String failure = one.dispatch.failure();
+        if (failure != null && one.dispatch.writes()) {
+            throw new H5Exception(failure);
+        }
+        if (one.dispatch.over()) {
+            if (failure == null) {
+                one.dispatch.finish(one.round, crew::wrote);
+            }
+            running.remove(first);
+            one.then.accept(one.dispatch);
+        }
     }
 }

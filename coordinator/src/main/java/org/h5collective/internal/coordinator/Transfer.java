@@ -90,7 +90,7 @@ final class Transfer {
     }
 
     /** Settles the transfer. If it must wait for values that are yet to move, it changes nothing and those go first. */
-    void start(@Nullable Movement before) {
+    void start(Movements before) {
         Map<Integer, List<ToWorker.Question>> questions = new HashMap<>();
         try {
             requests.forEach(this::admit);
@@ -100,10 +100,9 @@ final class Transfer {
             refuse(H5Exception.describe(e));
             return;
         }
-        if (before != null
-                && !parts.entrySet().stream().allMatch(part -> before.fits(part.getKey(), part.getValue()))) {
+        if (!before.fits(this)) {
             settlement.undo();
-            session.move();
+            session.idle();
             return;
         }
         if (surveys.isEmpty()) {
@@ -146,14 +145,6 @@ final class Transfer {
 
     Map<Dataset, Dims> shrunk() {
         return settlement.shrunk();
-    }
-
-    long bytes() {
-        long bytes = 0;
-        for (Part part : parts.values()) {
-            bytes += part.bytes();
-        }
-        return bytes;
     }
 
     void answer(@Nullable String failure, Report report) {

@@ -14,6 +14,7 @@ import org.h5collective.data.Schema;
 import org.h5collective.internal.format.catalog.Allocator;
 import org.h5collective.internal.format.catalog.Chunk;
 import org.h5collective.internal.format.catalog.Dataset;
+import org.h5collective.internal.format.io.Storage;
 import org.h5collective.internal.protocol.Domain;
 import org.h5collective.internal.protocol.Settings;
 import org.h5collective.internal.tiling.Tiling;
@@ -22,10 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Knows where each tile of a file is: nowhere, in the file, or in a node's cache. It decides what becomes of them. */
 public final class Contents {
+    private static final long RESERVED_AHEAD = 64 << 20;
+
     private final Settings settings;
     private final Windows windows;
     private final ChunkCache cache;
     private long rounds;
+    private long reserved;
 
     /** @param cacheRoom the bytes that each node's chunk cache has left, shared by all files */
     public Contents(Settings settings, Allocator space, long[] cacheRoom) {
@@ -43,6 +47,19 @@ public final class Contents {
     /** Gives a contiguous dataset space for a write, and returns what must be done to the file first, if anything. */
     public @Nullable Chore prepare(Dataset dataset) {
         return dataset.schema().chunks() == null ? windows.prepare(dataset) : null;
+    }
+
+    /**
+     * What makes the file hold a range, if that is worth it: direct writes run side by side only in space that the file
+     * already has. Reserving waits for all writes, so with more to follow it goes ahead, and the commit cuts off the rest.
+     */
+    public @Nullable Chore reserve(long address, long length, boolean followed) {
+        if (length < Storage.LARGE || address + length <= reserved) {
+            return null;
+        }
+        long all = length + (followed ? RESERVED_AHEAD : 0);
+        reserved = address + all;
+        return storage -> storage.reserve(address, all);
     }
 
     /** Notes that another node redoes the work of a lost one. */
@@ -147,6 +164,7 @@ public final class Contents {
 
         /** Adds all that must reach the file before a commit. */
         public void flush() {
+            reserved = 0;
             for (ChunkCache.Entry entry : cache.all()) {
                 cache.remove(entry);
                 evict(entry);

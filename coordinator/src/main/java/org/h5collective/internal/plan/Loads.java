@@ -1,7 +1,9 @@
 package org.h5collective.internal.plan;
 
 import java.util.BitSet;
+import java.util.List;
 import org.h5collective.data.Schema;
+import org.h5collective.internal.protocol.Domain;
 import org.h5collective.internal.protocol.Topology;
 
 /** The bytes given to each node so far, while one collective is planned. */
@@ -15,6 +17,7 @@ final class Loads {
     private final double filteredPerAggregator;
     private final long[] plain;
     private final long[] filtered;
+    private long tileElements;
     private int near = -1;
     private long nearElements;
     private int node = -1;
@@ -36,6 +39,7 @@ final class Loads {
     /** Counts a piece of the next tile. Pieces come in rank order, and so in the order of nodes. */
     void holds(int rank, long elements) {
         int holder = topology.nodeOfRank(rank);
+        tileElements += elements;
         nodeElements = holder == node ? nodeElements + elements : elements;
         node = holder;
         if (writers.get(node)
@@ -48,7 +52,9 @@ final class Loads {
         }
     }
 
-    int choose(long bytes, Schema schema) {
+    /** Chooses the node for the tile whose pieces have been counted. */
+    Planner.Tile assign(Domain.Target target, long number, List<Domain.Source> sources) {
+        Schema schema = target.schema();
         boolean filters = !schema.filters().isEmpty();
         long[] loads = filters ? filtered : plain;
         int chosen =
@@ -59,11 +65,13 @@ final class Loads {
                 chosen = load(loads, other) < load(loads, chosen) ? other : chosen;
             }
         }
-        loads[chosen] += bytes;
+        Planner.Tile tile = new Planner.Tile(target, number, chosen, tileElements, sources);
+        loads[chosen] += tileElements * schema.type().size();
+        tileElements = 0;
         near = -1;
         node = -1;
         nearElements = 0;
-        return chosen;
+        return tile;
     }
 
     private double load(long[] loads, int of) {

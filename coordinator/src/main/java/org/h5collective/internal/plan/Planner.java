@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.h5collective.data.Schema;
 import org.h5collective.internal.protocol.Domain;
 import org.h5collective.internal.protocol.Topology;
 import org.h5collective.internal.tiling.Footprint;
@@ -61,33 +60,48 @@ public final class Planner {
         Loads loads = new Loads(topology, writers, filtered, all <= SMALLEST_SHARE);
         List<Tile> tiles = new ArrayList<>();
         for (Demand demand : demands) {
-            Touches touches = new Touches();
-            List<List<Domain.Source>> alone = new ArrayList<>();
-            for (Piece piece : demand.pieces) {
-                piece.footprint.forEach((tile, elements) -> touches.add(tile, elements, alone.size()));
-                alone.add(List.of(piece.source));
-            }
-            Groups groups = touches.byTile();
-            for (int group = 0; group < groups.tiles().length; group++) {
-                int from = groups.starts()[group];
-                Domain.Source[] sources = new Domain.Source[groups.starts()[group + 1] - from];
-                long elements = 0;
-                for (int i = 0; i < sources.length; i++) {
-                    int touch = groups.order()[from + i];
-                    sources[i] = demand.pieces.get(touches.owner(touch)).source;
-                    elements += touches.elements(touch);
-                    loads.holds(sources[i].rank(), touches.elements(touch));
-                }
-                Schema schema = demand.target.schema();
-                tiles.add(new Tile(
-                        demand.target,
-                        groups.tiles()[group],
-                        loads.choose(elements * schema.type().size(), schema),
-                        elements,
-                        sources.length == 1 ? alone.get(touches.owner(groups.order()[from])) : List.of(sources)));
+            if (demand.target.tiling().tiles() == 1) {
+                tiles.add(onlyTile(demand, loads));
+            } else {
+                addTiles(demand, loads, tiles);
             }
         }
         return tiles;
+    }
+
+    /** A dataset that is one tile needs no sorting, which counts where there are thousands. */
+    private static Tile onlyTile(Demand demand, Loads loads) {
+        List<Domain.Source> sources = new ArrayList<>(demand.pieces.size());
+        for (Piece piece : demand.pieces) {
+            for (long elements : piece.footprint.elements()) {
+                sources.add(piece.source);
+                loads.holds(piece.source.rank(), elements);
+            }
+        }
+        return loads.assign(demand.target, 0, sources);
+    }
+
+    private static void addTiles(Demand demand, Loads loads, List<Tile> tiles) {
+        Touches touches = new Touches();
+        List<List<Domain.Source>> alone = new ArrayList<>();
+        for (Piece piece : demand.pieces) {
+            piece.footprint.forEach((tile, elements) -> touches.add(tile, elements, alone.size()));
+            alone.add(List.of(piece.source));
+        }
+        Groups groups = touches.byTile();
+        for (int group = 0; group < groups.tiles().length; group++) {
+            int from = groups.starts()[group];
+            Domain.Source[] sources = new Domain.Source[groups.starts()[group + 1] - from];
+            for (int i = 0; i < sources.length; i++) {
+                int touch = groups.order()[from + i];
+                sources[i] = demand.pieces.get(touches.owner(touch)).source;
+                loads.holds(sources[i].rank(), touches.elements(touch));
+            }
+            tiles.add(loads.assign(
+                    demand.target,
+                    groups.tiles()[group],
+                    sources.length == 1 ? alone.get(touches.owner(groups.order()[from])) : List.of(sources)));
+        }
     }
 
     /** Packs each node's tiles, in order, into domains of at most a window, and enough of them to keep all aggregators busy. */

@@ -26,7 +26,22 @@ public sealed interface Request {
             List<Claim> claims,
             Overlap overlap,
             boolean independent,
-            @Nullable String refusal) implements Request {}
+            @Nullable String refusal) implements Request {
+        /** Whether it needs no survey, and neither reads nor takes anything away. */
+        public boolean onlyAdds() {
+            for (Claim claim : claims) {
+                if (claim.read() || claim.blocks() == null) {
+                    return false;
+                }
+            }
+            for (Change change : changes) {
+                if (change instanceof Change.Delete || change instanceof Change.Resize) {
+                    return false;
+                }
+            }
+            return overlap == Overlap.MUST_AGREE;
+        }
+    }
 
     /** A commit; with {@code last}, the rank is finished with the file. */
     record Commit(boolean last) implements Request {

@@ -3,5 +3,5 @@ package org.h5collective.internal.protocol;
 /** An aggregator's protocol. */
 public sealed interface ToAggregator extends Message {
     /** A file domain to write or read. */
-    record Work(FileId file, int number, Domain domain) implements ToAggregator {}
+    record Work(FileId file, long number, Domain domain) implements ToAggregator {}
 }

@@ -32,7 +32,7 @@ public sealed interface ToCoordinator extends Message {
     record Done(
             FileId file,
             int aggregator,
-            int domain,
+            long domain,
             List<Domain.Stored> stored,
             Effort effort,
             @Nullable String failure)

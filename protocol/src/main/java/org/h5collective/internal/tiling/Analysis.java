@@ -19,32 +19,44 @@ public final class Analysis {
 
     /** Places a rank's blocks, with the first appended one at {@code firstRow}. */
     public Placement place(List<Block> blocks, Tiling tiling, long firstRow) {
+        if (blocks.size() == 1) {
+            return new Placement.One(pattern(blocks.get(0), tiling, firstRow));
+        }
         List<Pattern> patterns = new ArrayList<>(blocks.size());
         long row = firstRow;
         for (Block block : blocks) {
-            Selection selection = block.selection();
-            if (selection instanceof Selection.Append && tiling.shape().axes() == 1) {
-                patterns.add(block.values() == 0 ? NOTHING : new RangePattern(tiling.elements(), row, block.values()));
-                row += block.values();
-                continue;
-            }
-            if (selection instanceof Selection.Append) {
-                Dims shape = tiling.shape();
-                long rows =
-                        block.values() == 0 ? 0 : block.values() / shape.tail().elements();
-                selection = Selection.box(
-                        Dims.filled(shape.axes(), 0).with(0, row).values(),
-                        shape.with(0, rows).values());
-                row += rows;
-            }
-            Pattern pattern = pattern(selection, tiling);
-            if (pattern.elements() != block.values()) {
-                throw new H5Exception("the selection has " + pattern.elements() + " elements but the data has "
-                        + block.values() + (pattern.elements() == 0 ? "; pass no data to move nothing" : ""));
-            }
-            patterns.add(pattern);
+            patterns.add(pattern(block, tiling, row));
+            row += block.selection() instanceof Selection.Append ? rows(block, tiling.shape()) : 0;
         }
         return Placement.of(patterns);
+    }
+
+    private Pattern pattern(Block block, Tiling tiling, long row) {
+        if (block.selection() instanceof Selection.Append) {
+            Dims shape = tiling.shape();
+            return block.values() == 0
+                    ? NOTHING
+                    : tiling.linear()
+                            ? new RangePattern(
+                                    tiling.elements(), row * (shape.elements() / shape.get(0)), block.values())
+                            : slab(
+                                    Selection.box(
+                                            Dims.filled(shape.axes(), 0)
+                                                    .with(0, row)
+                                                    .values(),
+                                            shape.with(0, rows(block, shape)).values()),
+                                    tiling);
+        }
+        Pattern pattern = pattern(block.selection(), tiling);
+        if (pattern.elements() != block.values()) {
+            throw new H5Exception("the selection has " + pattern.elements() + " elements but the data has "
+                    + block.values() + (pattern.elements() == 0 ? "; pass no data to move nothing" : ""));
+        }
+        return pattern;
+    }
+
+    private static long rows(Block block, Dims shape) {
+        return block.values() == 0 ? 0 : block.values() / (shape.elements() / shape.get(0));
     }
 
     public Pattern pattern(Selection selection, Tiling tiling) {

@@ -12,9 +12,7 @@ public interface Placement {
     void runs(long tile, IntFunction<Elements> values, RunSink sink);
 
     static Placement of(List<Pattern> blocks) {
-        if (blocks.size() == 1) {
-            return new One(blocks.get(0));
-        }
+
         Touches touches = Touches.of(blocks);
         Groups groups = touches.byTile();
         return new Many(blocks, groups, touches.owners(groups), touches.footprint(groups));

@@ -26,7 +26,7 @@ public record Tiling(Dims shape, @Nullable Dims chunks, int elements) {
         return chunks == null || shape.axes() == 1;
     }
 
-    long tiles() {
+    public long tiles() {
         return chunks != null ? grid().elements() : -Math.floorDiv(-shape.elements(), elements);
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import org.h5collective.internal.format.io.Storage;
 import org.h5collective.internal.format.structure.In;
 import org.h5collective.internal.format.structure.Superblock;
+import org.h5collective.model.Dims;
 import org.h5collective.model.H5Exception;
 import org.h5collective.model.Names;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,10 @@ public final class Catalog {
 
     final List<Node> changed = new ArrayList<>();
     final HeapCollections collections;
+
+    /** The index of all contiguous datasets, which stays empty. */
+    final BTree<Dims, Chunk> noChunks;
+
     private final Allocator space;
     private final long base;
     private final Group root;
@@ -27,6 +32,7 @@ public final class Catalog {
         this.base = base;
         this.space = new Allocator(end);
         this.collections = new HeapCollections(space);
+        this.noChunks = new BTree<>(new ChunkFormat(0, 0), space);
         this.root = new Group(this);
     }
 

@@ -1,7 +1,6 @@
 package org.h5collective.internal.format.catalog;
 
 import java.util.Arrays;
-import org.h5collective.data.Schema;
 import org.h5collective.internal.format.structure.In;
 import org.h5collective.internal.format.structure.Out;
 import org.h5collective.model.Dims;
@@ -16,10 +15,10 @@ final class ChunkFormat extends PageFormat<Dims, Chunk> {
     private final int axes;
     private final int elementSize;
 
-    ChunkFormat(Schema schema) {
-        super(false, 16 + 8 * schema.shape().axes());
-        this.axes = schema.shape().axes();
-        this.elementSize = schema.type().size();
+    ChunkFormat(int axes, int elementSize) {
+        super(false, 16 + 8 * axes);
+        this.axes = axes;
+        this.elementSize = elementSize;
     }
 
     @Override

@@ -35,7 +35,10 @@ public final class Dataset extends Node {
     Dataset(Catalog catalog, Schema schema) {
         super(catalog);
         this.schema = schema;
-        this.chunks = new BTree<>(new ChunkFormat(schema), catalog.space());
+        this.chunks = schema.chunks() == null
+                ? catalog.noChunks
+                : new BTree<>(
+                        new ChunkFormat(schema.shape().axes(), schema.type().size()), catalog.space());
     }
 
     public Schema schema() {
@@ -115,6 +118,9 @@ public final class Dataset extends Node {
 
     @Override
     void place(Commit commit) {
+        if (schema.chunks() == null) {
+            return;
+        }
         if (chunks.isEmpty()) {
             chunks.touchAll();
         } else {

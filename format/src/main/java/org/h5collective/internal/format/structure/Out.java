@@ -27,7 +27,9 @@ public final class Out {
     }
 
     public Out u8(int value) {
-        return number(value, 1);
+        int at = grow(1);
+        bytes[at] = (byte) value;
+        return this;
     }
 
     public Out u16(int value) {
@@ -44,8 +46,9 @@ public final class Out {
 
     public Out number(long value, int width) {
         int at = grow(width);
-        for (int i = 0; i < width; i++) {
-            bytes[at + i] = (byte) (value >>> (8 * i));
+        byte[] into = bytes;
+        for (long rest = value; at < size; rest >>>= 8) {
+            into[at++] = (byte) rest;
         }
         return this;
     }

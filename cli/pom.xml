@@ -28,7 +28,7 @@
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
-      <version>1.5.38</version>
+      <version>1.6.10</version>
     </dependency>
   </dependencies>
 

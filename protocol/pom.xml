@@ -14,7 +14,6 @@
     <dependency>
       <groupId>com.typesafe</groupId>
       <artifactId>config</artifactId>
-      <version>1.4.2</version>
     </dependency>
   </dependencies>
   <profiles>

@@ -21,7 +21,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 import org.h5collective.internal.cli.Main;
 import org.h5collective.support.Jobs;
 import org.h5collective.support.Libhdf5;
@@ -219,8 +221,8 @@ class ClusterTest {
     private String status(URI uri, String store, boolean certified) throws Exception {
         char[] password = "h5collective".toCharArray();
         KeyStore keys = KeyStore.getInstance(folder.resolve(store + ".p12").toFile(), password);
-        var own = javax.net.ssl.KeyManagerFactory.getInstance("PKIX");
-        var trusted = javax.net.ssl.TrustManagerFactory.getInstance("PKIX");
+        var own = KeyManagerFactory.getInstance("PKIX");
+        var trusted = TrustManagerFactory.getInstance("PKIX");
         own.init(keys, password);
         trusted.init(keys);
         SSLContext tls = SSLContext.getInstance("TLS");

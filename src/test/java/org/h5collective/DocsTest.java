@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
@@ -29,12 +30,11 @@ class DocsTest {
             for (Path page : Stream.concat(
                             docs.filter(path -> path.toString().endsWith(".md")), Stream.of(Path.of("../../README.md")))
                     .toList()) {
-                for (var block : java.util.regex.Pattern.compile("(?s)```java\n(.*?)```")
+                for (var block : Pattern.compile("(?s)```java\n(.*?)```")
                         .matcher(Files.readString(page))
                         .results()
                         .toList()) {
-                    Matcher program = java.util.regex.Pattern.compile("public class (\\w+)")
-                            .matcher(block.group(1));
+                    Matcher program = Pattern.compile("public class (\\w+)").matcher(block.group(1));
                     boolean whole = program.find();
                     String name = whole ? program.group(1) : "Block" + arguments.size();
                     String code = whole

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -154,7 +155,7 @@ class ExchangeTest {
     void aNodeThatSeesAnotherFileAtThePathWritesNothingToIt() throws IOException {
         Path stranger = Files.write(folder.resolve("stranger"), new byte[4096]);
         Disk real = new LocalDisk(false);
-        Disk elsewhere = (Disk) java.lang.reflect.Proxy.newProxyInstance(
+        Disk elsewhere = (Disk) Proxy.newProxyInstance(
                 Disk.class.getClassLoader(),
                 new Class<?>[] {Disk.class},
                 (proxy, method, arguments) -> real.attach(stranger, true));

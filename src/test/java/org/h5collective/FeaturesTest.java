@@ -3,10 +3,12 @@ package org.h5collective;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.luben.zstd.Zstd;
 import io.jhdf.HdfFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -159,10 +161,10 @@ class FeaturesTest {
                     .getRawChunkBuffer(new int[] {0});
             byte[] frame = new byte[chunk.remaining()];
             chunk.get(frame);
-            assertThat(ByteBuffer.wrap(com.github.luben.zstd.Zstd.decompress(frame))
+            assertThat(ByteBuffer.wrap(Zstd.decompress(frame))
                             .order(ByteOrder.LITTLE_ENDIAN)
                             .asDoubleBuffer())
-                    .isEqualTo(java.nio.DoubleBuffer.wrap(values));
+                    .isEqualTo(DoubleBuffer.wrap(values));
         }
     }
 

@@ -2,6 +2,8 @@ package org.h5collective;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import akka.actor.ActorRef;
+import akka.actor.Kill;
 import akka.actor.typed.javadsl.Adapter;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
@@ -75,7 +77,7 @@ class ProtocolTest {
                 if (count == when && trouble == Trouble.ACTOR_CRASH) {
                     Adapter.toClassic(Jobs.SYSTEM)
                             .actorSelection("/system/h5collective-*/" + actor)
-                            .tell(akka.actor.Kill.getInstance(), akka.actor.ActorRef.noSender());
+                            .tell(Kill.getInstance(), ActorRef.noSender());
                 }
             });
             outcomes = cluster.run(rank -> {

@@ -6,11 +6,11 @@ import org.h5collective.Job;
 
 /**
  * Times an all-empty collective of two ranks, beside a call that is just one round trip to the coordinator:
- * {@code Latency FILE}. It prints the microseconds of each, as the last rank sees them in the last of three seconds.
+ * {@code Latency FILE}. It prints the microseconds of each, as the last rank sees them in the last of some seconds.
  */
 public final class Latency {
     private static final long SECOND = 1_000_000_000;
-    private static final int SECONDS = 3;
+    private static final int SECONDS = 5;
 
     private Latency() {}
 
@@ -20,9 +20,14 @@ public final class Latency {
             job.run(rank -> rank.create(path, file -> {
                 // Rank 0 keeps pace until the other has made its mark.
                 if (rank.number() == 1) {
-                    time("empty-collective", () -> file.collective().run());
+                    micros(() -> file.find("/none"));
+                    double collective = micros(() -> file.collective().run());
                     file.collective().group("/over").run();
-                    time("round-trip", () -> file.find("/none"));
+                    System.out.printf(
+                            Locale.ROOT,
+                            "an empty collective: %.1f microseconds; a round trip: %.1f%n",
+                            collective,
+                            micros(() -> file.find("/none")));
                 }
                 while (rank.number() == 0 && file.find("/over").isEmpty()) {
                     for (int i = 0; i < 1000; i++) {
@@ -33,7 +38,7 @@ public final class Latency {
         }
     }
 
-    private static void time(String name, Runnable call) {
+    private static double micros(Runnable call) {
         long calls = 0;
         for (int second = 0; second < SECONDS; second++) {
             calls = 0;
@@ -41,6 +46,6 @@ public final class Latency {
                 call.run();
             }
         }
-        System.out.printf(Locale.ROOT, "%s: %.1f microseconds%n", name, 1e6 / calls);
+        return 1e6 / calls;
     }
 }

@@ -97,11 +97,11 @@ public final class Planning implements Peers {
 
     private Report collective(Engine engine, IntFunction<Request> requests) throws InterruptedException {
         IntStream.range(0, RANKS)
-                .forEach(rank -> engine.toCoordinator(new ToCoordinator.Submit(FILE, rank, 0, requests.apply(rank))));
+                .forEach(rank -> engine.deliver(0, new ToCoordinator.Submit(FILE, rank, 0, requests.apply(rank))));
         for (int answers = 0; ; ) {
             Message message = inbox.take();
             if (!(message instanceof ToWorker.Answer answer)) {
-                engine.toCoordinator((ToCoordinator) message);
+                engine.deliver(0, message);
             } else if (answer.failure() != null) {
                 throw new H5Exception(answer.failure());
             } else if (++answers == RANKS) {

@@ -25,7 +25,7 @@ public sealed interface Selection {
 
     /** Consecutive elements of a one-dimensional dataset. */
     static Hyperslab range(long start, long count) {
-        return box(new long[] {start}, new long[] {count});
+        return new Hyperslab(Dims.of(start), Dims.of(count), Hyperslab.ONE, Hyperslab.ONE);
     }
 
     static Hyperslab box(long[] start, long[] count) {
@@ -64,6 +64,8 @@ public sealed interface Selection {
 
     /** A regular pattern whose values are in row-major order. */
     record Hyperslab(Dims start, Dims count, Dims stride, Dims block) implements Selection {
+        private static final Dims ONE = Dims.of(1);
+
         public Hyperslab {
             int axes = start.axes();
             if (count.axes() != axes || stride.axes() != axes || block.axes() != axes) {

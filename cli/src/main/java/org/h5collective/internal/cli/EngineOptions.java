@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigParseOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -73,8 +74,7 @@ final class EngineOptions {
     private static Config parse(Path path) {
         try {
             return ConfigFactory.parseFile(
-                    path.toFile(),
-                    com.typesafe.config.ConfigParseOptions.defaults().setAllowMissing(false));
+                    path.toFile(), ConfigParseOptions.defaults().setAllowMissing(false));
         } catch (ConfigException e) {
             throw new H5Exception("settings: " + e.getMessage(), e);
         }

@@ -70,6 +70,13 @@ final class JobOptions {
         }
     }
 
+    /** Prints the line that ends a command, on node 0. */
+    void summarize(Job job, Path output, long startNanos) throws IOException {
+        if (job.node() == 0) {
+            err().println(Sizes.summary(output, job.written().bytes(), System.nanoTime() - startNanos));
+        }
+    }
+
     int atLeast(int lowest, int value, String option) {
         if (value < lowest) {
             throw usage(option + " must be at least " + lowest + ", not " + value);

@@ -2,9 +2,11 @@ package org.h5collective.internal.cli;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigRenderOptions;
 import com.typesafe.config.ConfigValueFactory;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -52,7 +54,7 @@ final class LocalNodes implements AutoCloseable {
         this.own = node(0, port).withFallback(shared);
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-        java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(option -> !option.startsWith("-XX:ArchiveClassesAtExit"))
                 .forEach(command::add);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
@@ -68,7 +70,7 @@ final class LocalNodes implements AutoCloseable {
                                     .withFallback(shared)
                                     .withValue("h5collective.management.port", ConfigValueFactory.fromAnyRef("off"))
                                     .root()
-                                    .render(com.typesafe.config.ConfigRenderOptions.concise()));
+                                    .render(ConfigRenderOptions.concise()));
             children.add(builder.start());
         }
     }

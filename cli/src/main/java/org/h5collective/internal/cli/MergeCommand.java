@@ -128,9 +128,7 @@ final class MergeCommand implements Callable<Integer> {
         } catch (H5Exception e) {
             throw new H5Exception(plan.explain(H5Exception.describe(e)).replace(" or update it (--update)", ""), e);
         }
-        if (job.node() == 0) {
-            options.err().println(Sizes.summary(output, job.written().bytes(), System.nanoTime() - start));
-        }
+        options.summarize(job, output, start);
     }
 
     private Rules rules() {

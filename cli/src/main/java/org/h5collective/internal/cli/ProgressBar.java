@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleSupplier;
 import org.h5collective.internal.node.Threads;
 
 /** One line on a terminal, redrawn while a job runs. */
@@ -19,7 +20,7 @@ final class ProgressBar implements AutoCloseable {
     private boolean drawn;
 
     /** The launcher knows whether standard error is a terminal; Java does not. */
-    ProgressBar(PrintWriter terminal, long bytes, java.util.function.DoubleSupplier fraction) {
+    ProgressBar(PrintWriter terminal, long bytes, DoubleSupplier fraction) {
         this.terminal = terminal;
         if (Boolean.getBoolean("h5collective-terminal")) {
             var unused = timer.scheduleWithFixedDelay(

@@ -45,9 +45,7 @@ final class WriteCommand implements Callable<Integer> {
                         output,
                         update ? Access.UPDATE : force ? Access.REPLACE : Access.CREATE,
                         file -> plan.perform(rank.number(), file)));
-                if (job.node() == 0) {
-                    options.err().println(Sizes.summary(output, job.written().bytes(), System.nanoTime() - start));
-                }
+                options.summarize(job, output, start);
             });
         }
         return 0;

@@ -2,6 +2,7 @@ package org.h5collective.internal.merge;
 
 import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -9,12 +10,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.h5collective.model.H5Exception;
 
 /** The order of the input files. */
 public final class Inputs {
-    private static final java.util.regex.Pattern RUN = java.util.regex.Pattern.compile("\\d+|\\D+");
+    private static final Pattern RUN = Pattern.compile("\\d+|\\D+");
     private static final int MAX_LIST_BYTES = 16 << 20;
 
     private Inputs() {}
@@ -44,7 +47,7 @@ public final class Inputs {
                     .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                     .map(line -> locate(list, line))
                     .toList();
-        } catch (java.nio.charset.CharacterCodingException | InvalidPathException e) {
+        } catch (CharacterCodingException | InvalidPathException e) {
             throw new H5Exception(list + ": a list is UTF-8 text with a path on each line", e);
         }
         if (paths.isEmpty()) {
@@ -96,10 +99,7 @@ public final class Inputs {
     }
 
     private static List<String> runs(String name) {
-        return RUN.matcher(name)
-                .results()
-                .map(java.util.regex.MatchResult::group)
-                .toList();
+        return RUN.matcher(name).results().map(MatchResult::group).toList();
     }
 
     private static boolean isNumber(String run) {

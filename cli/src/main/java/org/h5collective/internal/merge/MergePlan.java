@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.h5collective.data.DatasetSpec;
 import org.h5collective.data.Value;
@@ -101,7 +102,7 @@ public final class MergePlan {
 
     /** A message of the engine, with files in place of ranks. */
     public String explain(String message) {
-        return java.util.regex.Pattern.compile("\\brank (\\d{1,4})\\b")
+        return Pattern.compile("\\brank (\\d{1,4})\\b")
                 .matcher(message)
                 .replaceAll(rank -> {
                     int first = (int) ((Long.parseLong(rank.group(1)) * paths.size() + ranks() - 1) / ranks());

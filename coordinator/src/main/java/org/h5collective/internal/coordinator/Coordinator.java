@@ -13,7 +13,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -115,11 +114,7 @@ public final class Coordinator {
             sessions.put(message.file(), session);
             session.guarded(() -> session.receive(message));
         } else if (message instanceof ToCoordinator.Submit submit) {
-            services.post()
-                    .toWorker(
-                            submit.rank(),
-                            ToWorker.Answer.of(
-                                    submit.id(), Objects.requireNonNullElse(runFailure, "the file is closed")));
+            services.post().toWorker(submit.rank(), ToWorker.Answer.tooLate(submit.id(), runFailure));
         }
     }
 

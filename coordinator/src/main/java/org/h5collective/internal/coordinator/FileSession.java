@@ -6,11 +6,10 @@ import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.h5collective.internal.aggregator.OpenFile;
+import org.h5collective.internal.coordinator.Background.Blocking;
 import org.h5collective.internal.plan.Contents;
 import org.h5collective.internal.protocol.FileId;
 import org.h5collective.internal.protocol.Request;
@@ -33,11 +32,6 @@ import org.slf4j.LoggerFactory;
 final class FileSession {
     private static final Logger LOG = LoggerFactory.getLogger(FileSession.class);
 
-    /** Work that waits for the disk. */
-    interface Blocking {
-        void run() throws IOException;
-    }
-
     private final FileId id;
     private final Services services;
     private final Coordinator.Shared shared;
@@ -46,14 +40,14 @@ final class FileSession {
     private final Rounds rounds;
     private final Movements movements = new Movements();
     private final Stall stall;
+    private final Background background;
     private ToCoordinator.@Nullable Submit opener;
     private volatile @Nullable HeldFile held;
     private Phase phase = Phase.OPENING;
     private @Nullable Transfer transfer;
 
     private @Nullable String failure;
-    private volatile CompletableFuture<?> io = CompletableFuture.completedFuture(true);
-    private boolean offloaded;
+
     private boolean advancing;
     /** Whether the last commit is durable, after which nothing can fail the file. */
     private boolean finished;
@@ -70,6 +64,7 @@ final class FileSession {
         this.crew = new Crew(id, services);
         this.rounds = new Rounds(id, services, crew);
         this.stall = new Stall(services.settings());
+        this.background = new Background(services.blocking(), this::resume);
     }
 
     boolean closed() {
@@ -150,17 +145,14 @@ final class FileSession {
         }
         failure = reason;
         services.monitor().error(reason);
-        if (!offloaded) {
+        if (!background.busy()) {
             close();
         }
     }
 
     /** Lets go of the file when the coordinator stops. It stands at its last commit. */
     void abandon() {
-        services.blocking().execute(() -> {
-            io.join();
-            release();
-        });
+        background.afterwards(this::release);
     }
 
     Monitor.FileStatus status() {
@@ -241,10 +233,7 @@ final class FileSession {
 
     private void submit(ToCoordinator.Submit submit) {
         if (closed()) {
-            services.post()
-                    .toWorker(
-                            submit.rank(),
-                            ToWorker.Answer.of(submit.id(), Objects.requireNonNullElse(failure, "the file is closed")));
+            services.post().toWorker(submit.rank(), ToWorker.Answer.tooLate(submit.id(), failure));
             return;
         }
         if (activity() == Phase.IDLE && !ranks.waiting()) {
@@ -373,36 +362,24 @@ final class FileSession {
 
     /** @param always runs if the work has succeeded, even if the file has failed meanwhile */
     private void offload(Blocking work, Runnable always, Runnable then) {
-        offloaded = true;
-        io = CompletableFuture.runAsync(
-                () -> {
-                    Runnable outcome = always;
-                    try {
-                        work.run();
-                    } catch (IOException | RuntimeException | Error e) {
-                        LOG.debug("I/O failed", e);
-                        outcome = () -> {
-                            String reason = H5Exception.describe(e);
-                            failure = failure == null || reason.contains(Request.Commit.UNKNOWN_OUTCOME)
-                                    ? (reason.startsWith(path() + ":") ? reason : path() + ": " + reason)
-                                    : failure;
-                            services.monitor().error(failure);
-                        };
-                    }
-                    Runnable result = outcome;
-                    resume(() -> {
-                        offloaded = false;
-                        if (!closed()) {
-                            result.run();
-                        }
-                        if (failure == null) {
-                            then.run();
-                        } else {
-                            close();
-                        }
-                    });
-                },
-                services.blocking());
+        background.run(work, fault -> {
+            if (!closed()) {
+                fault.ifPresentOrElse(this::noteFault, always);
+            }
+            if (failure == null) {
+                then.run();
+            } else {
+                close();
+            }
+        });
+    }
+
+    /** That a commit's outcome is unknown matters more than whatever had failed before. */
+    private void noteFault(String reason) {
+        if (failure == null || reason.contains(Request.Commit.UNKNOWN_OUTCOME)) {
+            failure = reason.startsWith(path() + ":") ? reason : path() + ": " + reason;
+        }
+        services.monitor().error(failure);
     }
 
     private void close() {
@@ -436,8 +413,9 @@ final class FileSession {
     }
 
     private void end() {
-        String outcome =
-                offloaded && phase == Phase.COMMITTING ? failure + "; " + Request.Commit.UNKNOWN_OUTCOME : failure;
+        String outcome = background.busy() && phase == Phase.COMMITTING
+                ? failure + "; " + Request.Commit.UNKNOWN_OUTCOME
+                : failure;
         phase = Phase.CLOSED;
         Stream.concat(movements.drain().stream(), ranks.drain().stream())
                 .forEach(submit -> services.post().toWorker(submit.rank(), ToWorker.Answer.of(submit.id(), outcome)));

@@ -1,6 +1,7 @@
 package org.h5collective.internal.coordinator;
 
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.h5collective.internal.protocol.Settings;
@@ -41,7 +42,7 @@ final class Stall {
     }
 
     Instant since() {
-        return Instant.now().minusNanos(elapsed()).truncatedTo(java.time.temporal.ChronoUnit.MILLIS);
+        return Instant.now().minusNanos(elapsed()).truncatedTo(ChronoUnit.MILLIS);
     }
 
     /** Warns at doubling intervals, and calls back at each multiple of the deadline. */

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.ObjIntConsumer;
 import org.h5collective.data.Schema;
 import org.h5collective.internal.format.catalog.Allocator;
 import org.h5collective.internal.format.catalog.Dataset;
@@ -112,7 +113,7 @@ final class Windows {
     }
 
     /** Visits the windows that must get the fill value before a commit shows them. */
-    void finish(java.util.function.ObjIntConsumer<Dataset> unwritten) {
+    void finish(ObjIntConsumer<Dataset> unwritten) {
         fresh.forEach((dataset, state) -> {
             int count = state.blank || !dataset.linked() ? 0 : count(dataset);
             for (int window = state.written.nextClearBit(0);

@@ -37,7 +37,7 @@ public final class Cbor {
 
     private abstract static class BareDims {
         @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-        BareDims(long[] values) {}
+        BareDims(long[] unused) {}
 
         @JsonValue
         abstract long[] values();

@@ -2,6 +2,7 @@ package org.h5collective.internal.channel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
@@ -145,7 +146,7 @@ final class Conduit implements AutoCloseable {
         close(plain);
     }
 
-    static void close(java.io.Closeable socket) {
+    static void close(Closeable socket) {
         try {
             socket.close();
         } catch (IOException e) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -129,7 +130,7 @@ public final class DataChannel implements AutoCloseable {
     }
 
     private Deque<Conduit> pool(int node) {
-        return idle.computeIfAbsent(node, unused -> new java.util.concurrent.ConcurrentLinkedDeque<>());
+        return idle.computeIfAbsent(node, unused -> new ConcurrentLinkedDeque<>());
     }
 
     private void serve(SocketChannel channel, Job job, Offers offers) {

@@ -1,6 +1,7 @@
 package org.h5collective.internal.channel;
 
 import java.io.IOException;
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,7 +23,7 @@ final class Descriptors implements RunSink {
     private static final int REMEMBERED_INTS = 1 << 20;
     private static final int NEW = -1;
 
-    private final Map<java.nio.IntBuffer, Integer> numbers = new HashMap<>();
+    private final Map<IntBuffer, Integer> numbers = new HashMap<>();
     private final List<int[]> known = new ArrayList<>();
     private int remembered;
     private int[] recorded = new int[WORTH_REMEMBERING];
@@ -56,14 +57,14 @@ final class Descriptors implements RunSink {
         size = 0;
         Integer number = runs.length < WORTH_REMEMBERING || runs.length > REMEMBERED_INTS
                 ? null
-                : numbers.get(java.nio.IntBuffer.wrap(runs));
+                : numbers.get(IntBuffer.wrap(runs));
         conduit.putInt(number != null ? number : NEW);
         if (number == null) {
             byte[] bytes = new byte[Math.multiplyExact(4, runs.length)];
             Memory.ofArray(runs).copy(0, Memory.ofArray(bytes), 0, bytes.length);
             conduit.putBytes(bytes);
             if (remember(runs)) {
-                numbers.put(java.nio.IntBuffer.wrap(runs), known.size() - 1);
+                numbers.put(IntBuffer.wrap(runs), known.size() - 1);
             }
         }
         return elements(runs);

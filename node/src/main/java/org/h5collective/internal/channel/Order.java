@@ -1,5 +1,6 @@
 package org.h5collective.internal.channel;
 
+import com.fasterxml.jackson.databind.ObjectReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ import org.h5collective.model.H5Exception;
  */
 record Order(boolean reading, List<View> views, List<Piece> pieces) {
     private static final int PIECE_BYTES = 36;
-    private static final com.fasterxml.jackson.databind.ObjectReader VIEW = Cbor.MAPPER.readerFor(View.class);
+    private static final ObjectReader VIEW = Cbor.MAPPER.readerFor(View.class);
 
     /** What a rank needs to know of a dataset. */
     record View(Datatype type, Tiling tiling) {}

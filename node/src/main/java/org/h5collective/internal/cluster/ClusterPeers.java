@@ -1,6 +1,9 @@
 package org.h5collective.internal.cluster;
 
+import akka.actor.ExtendedActorSystem;
+import akka.actor.Props;
 import akka.actor.typed.ActorSystem;
+import com.fasterxml.jackson.databind.ObjectReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -33,7 +36,7 @@ public final class ClusterPeers implements Peers, AutoCloseable {
 
     private static final long BURST_MICROS = 200;
     private static final Duration FAREWELL = Duration.ofSeconds(3);
-    private static final com.fasterxml.jackson.databind.ObjectReader READER = Cbor.MAPPER.readerFor(Envelope.class);
+    private static final ObjectReader READER = Cbor.MAPPER.readerFor(Envelope.class);
 
     /** A message for a rank, an aggregator or a node. Without one it is the sender's farewell. */
     record Envelope(int index, @Nullable Message message) {}
@@ -47,9 +50,9 @@ public final class ClusterPeers implements Peers, AutoCloseable {
     public ClusterPeers(ActorSystem<?> system, Wire.Hello own, DataChannel channel, Duration patience) {
         this.self = own.node();
         this.channel = channel;
-        ((akka.actor.ExtendedActorSystem) system.classicSystem())
+        ((ExtendedActorSystem) system.classicSystem())
                 .systemActorOf(
-                        akka.actor.Props.create(Gateway.class, () -> new Gateway(this, own, patience))
+                        Props.create(Gateway.class, () -> new Gateway(this, own, patience))
                                 .withDispatcher("h5collective.dispatchers.aggregator"),
                         Gateway.NAME);
     }

@@ -108,7 +108,7 @@ public final class ReliableLink {
         owed = 0;
     }
 
-    public synchronized boolean drained() {
+    synchronized boolean drained() {
         return unacknowledged.isEmpty() && waiting.isEmpty();
     }
 

@@ -1,6 +1,8 @@
 package org.h5collective.internal.cluster;
 
+import akka.serialization.SerializerWithStringManifest;
 import java.io.IOException;
+import java.io.NotSerializableException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Map;
@@ -8,7 +10,7 @@ import java.util.stream.Collectors;
 import org.h5collective.internal.channel.Cbor;
 
 /** Akka's serializer for {@link Wire}. */
-public final class WireSerializer extends akka.serialization.SerializerWithStringManifest {
+public final class WireSerializer extends SerializerWithStringManifest {
     private static final Map<String, Class<?>> TYPES = Arrays.stream(Wire.class.getPermittedSubclasses())
             .collect(Collectors.toMap(Class::getSimpleName, type -> type));
 
@@ -32,11 +34,11 @@ public final class WireSerializer extends akka.serialization.SerializerWithStrin
     }
 
     @Override
-    public Object fromBinary(byte[] bytes, String manifest) throws java.io.NotSerializableException {
+    public Object fromBinary(byte[] bytes, String manifest) throws NotSerializableException {
         try {
             return Cbor.MAPPER.readValue(bytes, TYPES.get(manifest));
         } catch (IOException | IllegalArgumentException e) {
-            throw new java.io.NotSerializableException(manifest + ": " + e.getMessage());
+            throw new NotSerializableException(manifest + ": " + e.getMessage());
         }
     }
 }

@@ -2,6 +2,7 @@ package org.h5collective.internal.launch;
 
 import akka.actor.typed.ActorSystem;
 import akka.management.cluster.bootstrap.ClusterBootstrap;
+import akka.remote.RemoteTransportException;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
@@ -148,7 +149,7 @@ final class ClusterLaunch {
         try {
             return Launch.system(
                     name, config, ConfigFactory.parseMap(values).withFallback(cluster.getConfig("system")));
-        } catch (akka.remote.RemoteTransportException e) {
+        } catch (RemoteTransportException e) {
             throw new H5Exception(
                     "cannot listen on " + address.getHostString() + ":" + address.getPort()
                             + "; the port is in use, or the address is not this host's",

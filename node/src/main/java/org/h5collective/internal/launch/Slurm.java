@@ -4,10 +4,11 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The settings that follow from being a task of {@code srun}. */
 final class Slurm {
-    private static final java.util.regex.Pattern FIRST_OF_RANGE = java.util.regex.Pattern.compile("\\[(\\d+)[^\\]]*]");
+    private static final Pattern FIRST_OF_RANGE = Pattern.compile("\\[(\\d+)[^\\]]*]");
     private static final int FIRST_PORT = 20_000;
     private static final int PORTS_PER_STEP = 128;
     private static final int STEPS = 90;

@@ -21,11 +21,13 @@ import akka.http.javadsl.server.Directives;
 import akka.http.javadsl.server.Route;
 import akka.management.javadsl.AkkaManagement;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -86,7 +88,7 @@ public final class Endpoints {
                     .localAddress()
                     .getPort();
             this.uri = new URI(secured ? "https" : "http", null, address.getHostString(), port, "/", null, null);
-        } catch (CompletionException | java.net.URISyntaxException e) {
+        } catch (CompletionException | URISyntaxException e) {
             throw new H5Exception(
                     "cannot serve the endpoints on " + address.getHostString() + ":" + address.getPort()
                             + "; the port is in use, or the address is not this host's",
@@ -140,7 +142,7 @@ public final class Endpoints {
                 .status()
                 .thenApplyAsync(status -> response(
                         ContentTypes.APPLICATION_JSON,
-                        JSON.<com.fasterxml.jackson.databind.node.ObjectNode>valueToTree(status)
+                        JSON.<ObjectNode>valueToTree(status)
                                 .put("node", now.engine.node())
                                 .put("nodes", now.engine.topology().nodes())
                                 .put("ranks", now.engine.topology().ranks())

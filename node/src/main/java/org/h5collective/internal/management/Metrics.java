@@ -5,6 +5,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.Map;
+import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import org.h5collective.internal.coordinator.Monitor;
@@ -72,7 +73,7 @@ final class Metrics {
         return registry.scrape();
     }
 
-    private void count(String name, String description, java.util.function.DoubleSupplier value, String... tags) {
+    private void count(String name, String description, DoubleSupplier value, String... tags) {
         FunctionCounter.builder("h5collective." + name, monitor, unused -> value.getAsDouble())
                 .description(description)
                 .tags(tags)

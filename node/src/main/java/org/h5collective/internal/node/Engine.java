@@ -1,7 +1,5 @@
 package org.h5collective.internal.node;
 
-import static java.util.Objects.requireNonNull;
-
 import akka.actor.typed.ActorSystem;
 import java.net.URI;
 import java.util.BitSet;
@@ -9,8 +7,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
@@ -24,12 +24,9 @@ import org.h5collective.internal.memory.BufferPool;
 import org.h5collective.internal.protocol.Exchange;
 import org.h5collective.internal.protocol.Message;
 import org.h5collective.internal.protocol.Offers;
-import org.h5collective.internal.protocol.Post;
 import org.h5collective.internal.protocol.Settings;
-import org.h5collective.internal.protocol.ToAggregator;
 import org.h5collective.internal.protocol.ToCoordinator;
 import org.h5collective.internal.protocol.ToNode;
-import org.h5collective.internal.protocol.ToWorker;
 import org.h5collective.internal.protocol.Topology;
 import org.h5collective.internal.tiling.Analysis;
 import org.h5collective.internal.worker.Calls;
@@ -39,8 +36,8 @@ import org.h5collective.model.H5Exception;
 import org.h5collective.rank.RankCode;
 import org.jspecify.annotations.Nullable;
 
-/** One node of a job. It routes each message to an actor of its own or to another node. */
-public final class Engine implements Post, AutoCloseable {
+/** One node of a job, from the start of its actors to their end. */
+public final class Engine implements AutoCloseable {
     /** Each is a thread. */
     public static final int MAX_RANKS = 16_384;
 
@@ -49,12 +46,14 @@ public final class Engine implements Post, AutoCloseable {
     private final Topology topology;
     private final int node;
     private final Peers peers;
+    private final Router router;
+    private final Actors actors;
     private final Monitor monitor = new Monitor();
     private final BufferPool buffers;
     private final ExecutorService blocking = Executors.newCachedThreadPool(Threads.named("io"));
     private final ExecutorService analysts =
             Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), Threads.named("analyst"));
-    private final ExecutorService callbacks = new java.util.concurrent.ForkJoinPool();
+    private final ExecutorService callbacks = new ForkJoinPool();
     private final NodeFiles files;
     private final List<Calls> calls;
 
@@ -62,9 +61,9 @@ public final class Engine implements Post, AutoCloseable {
     private final BitSet gone = new BitSet();
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
     private final CompletableFuture<Optional<String>> served = new CompletableFuture<>();
-    private final Deque<Runnable> closers = new java.util.concurrent.ConcurrentLinkedDeque<>();
+    private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
     private final ReentrantLock running = new ReentrantLock();
-    private volatile @Nullable Actors actors;
+    private volatile boolean closed;
     private volatile @Nullable URI management;
 
     private int nextRun;
@@ -76,7 +75,8 @@ public final class Engine implements Post, AutoCloseable {
         this.node = node;
         this.peers = peers;
         this.buffers = new BufferPool(settings.bufferBytes());
-        this.files = new NodeFiles(node, disk, this, blocking);
+        this.router = new Router(topology, node, peers, this::obey);
+        this.files = new NodeFiles(node, disk, router, blocking);
         this.calls = IntStream.range(0, host.ranks())
                 .mapToObj(i -> new Calls(topology.firstRank(node) + i, offers))
                 .toList();
@@ -85,19 +85,20 @@ public final class Engine implements Post, AutoCloseable {
         this.actors = Actors.spawn(
                 system,
                 node == 0
-                        ? Coordinator.create(new Services(topology, settings, this, disk, files, blocking, monitor))
+                        ? Coordinator.create(new Services(topology, settings, router, disk, files, blocking, monitor))
                         : null,
                 topology.firstRank(node),
                 IntStream.range(0, host.ranks())
-                        .mapToObj(i -> Worker.create(topology.firstRank(node) + i, calls.get(i), this, analysts))
+                        .mapToObj(i -> Worker.create(topology.firstRank(node) + i, calls.get(i), router, analysts))
                         .toList(),
                 topology.firstAggregator(node),
                 IntStream.range(0, host.aggregators())
                         .mapToObj(i ->
-                                Aggregator.create(topology.firstAggregator(node) + i, this, files, exchange, buffers))
+                                Aggregator.create(topology.firstAggregator(node) + i, router, files, exchange, buffers))
                         .toList(),
                 reason -> fail(topology.describe(node) + " has failed: " + reason),
                 () -> stopped.complete(true));
+        router.deliverTo(actors);
         peers.start(this);
     }
 
@@ -146,19 +147,7 @@ public final class Engine implements Post, AutoCloseable {
             runs.get(number)
                     .perform(
                             IntStream.range(0, calls.size())
-                                    .mapToObj(i -> {
-                                        int rank = topology.firstRank(node) + i;
-                                        return new Line(
-                                                rank,
-                                                topology.ranks(),
-                                                number,
-                                                calls.get(i),
-                                                message -> toWorker(rank, message),
-                                                new Analysis(),
-                                                callbacks,
-                                                calls.size()
-                                                        <= Runtime.getRuntime().availableProcessors());
-                                    })
+                                    .mapToObj(local -> line(local, number))
                                     .toList(),
                             code);
         } finally {
@@ -178,51 +167,9 @@ public final class Engine implements Post, AutoCloseable {
         }
     }
 
-    @Override
-    public void toCoordinator(ToCoordinator message) {
-        route(0, 0, message);
-    }
-
-    @Override
-    public void toWorker(int rank, ToWorker message) {
-        route(topology.nodeOfRank(rank), rank, message);
-    }
-
-    @Override
-    public void toAggregator(int aggregator, ToAggregator message) {
-        route(topology.nodeOfAggregator(aggregator), aggregator, message);
-    }
-
-    @Override
-    public void toNode(int target, ToNode message) {
-        route(target, 0, message);
-    }
-
     /** Hands a message to this node's rank or aggregator of that number, to its coordinator, or to the node itself. */
     public void deliver(int index, Message message) {
-        Actors own = actors;
-        if (own == null) {
-            return;
-        }
-        if (message instanceof ToCoordinator about) {
-            requireNonNull(own.coordinator()).tell(about);
-        } else if (message instanceof ToWorker about) {
-            own.workers().get(index - topology.firstRank(node)).tell(about);
-        } else if (message instanceof ToAggregator about) {
-            own.aggregators().get(index - topology.firstAggregator(node)).tell(about);
-        } else if (message instanceof ToNode.Granted lease) {
-            files.grant(lease);
-        } else if (message instanceof ToNode.Attach order) {
-            files.attach(order);
-        } else if (message instanceof ToNode.Force order) {
-            files.force(order.file());
-        } else if (message instanceof ToNode.Detach order) {
-            files.detach(order.file());
-        } else if (message instanceof ToNode.RunFailed failed) {
-            runs.get(failed.run()).fail(failed.failure());
-        } else if (message instanceof ToNode.RunEnded ended) {
-            runs.get(ended.run()).end();
-        }
+        router.deliver(index, message);
     }
 
     /** Takes the news that another node is gone, in good order or not. */
@@ -234,7 +181,7 @@ public final class Engine implements Post, AutoCloseable {
         }
         String message = topology.describe(other) + " " + reason;
         if (other != 0 && node == 0) {
-            toCoordinator(new ToCoordinator.NodeLost(other, reason));
+            router.toCoordinator(new ToCoordinator.NodeLost(other, reason));
         }
         if (other == 0 || (node == 0 && deserted)) {
             served.complete(orderly ? Optional.empty() : Optional.of(message));
@@ -255,15 +202,15 @@ public final class Engine implements Post, AutoCloseable {
 
     @Override
     public void close() {
-        Actors own = actors;
-        if (own == null) {
+        if (closed) {
             return;
         }
         served.complete(Optional.empty());
         fail("the job is closed");
-        own.parent().tell(new Actors.Stop(null));
+        actors.parent().tell(new Actors.Stop(null));
         stopped.completeOnTimeout(false, STOP_SECONDS, TimeUnit.SECONDS).join();
-        actors = null;
+        closed = true;
+        router.deliverTo(null);
         closers.forEach(Runnable::run);
         callbacks.shutdown();
         analysts.shutdown();
@@ -272,11 +219,32 @@ public final class Engine implements Post, AutoCloseable {
         buffers.close();
     }
 
-    private void route(int target, int index, Message message) {
-        if (target == node) {
-            deliver(index, message);
-        } else {
-            peers.send(target, index, message);
+    private Line line(int local, int run) {
+        int rank = topology.firstRank(node) + local;
+        return new Line(
+                rank,
+                topology.ranks(),
+                run,
+                calls.get(local),
+                message -> router.toWorker(rank, message),
+                new Analysis(),
+                callbacks,
+                calls.size() <= Runtime.getRuntime().availableProcessors());
+    }
+
+    private void obey(ToNode message) {
+        if (message instanceof ToNode.Granted lease) {
+            files.grant(lease);
+        } else if (message instanceof ToNode.Attach order) {
+            files.attach(order);
+        } else if (message instanceof ToNode.Force order) {
+            files.force(order.file());
+        } else if (message instanceof ToNode.Detach order) {
+            files.detach(order.file());
+        } else if (message instanceof ToNode.RunFailed failed) {
+            runs.get(failed.run()).fail(failed.failure());
+        } else if (message instanceof ToNode.RunEnded ended) {
+            runs.get(ended.run()).end();
         }
     }
 }

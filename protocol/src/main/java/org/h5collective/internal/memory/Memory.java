@@ -1,6 +1,8 @@
 package org.h5collective.internal.memory;
 
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
@@ -14,7 +16,7 @@ import sun.misc.Unsafe;
  */
 public final class Memory {
     private static final Unsafe UNSAFE = unsafe();
-    private static final long BUFFER_ADDRESS = offsetOf(java.nio.Buffer.class, "address");
+    private static final long BUFFER_ADDRESS = offsetOf(Buffer.class, "address");
     private static final long BUFFER_ARRAY = offsetOf(ByteBuffer.class, "hb");
 
     /** Below this, a loop of words beats the call into the JVM's copy routine. */
@@ -40,7 +42,7 @@ public final class Memory {
         if (!type.isArray() || !type.getComponentType().isPrimitive()) {
             throw new IllegalArgumentException("not a primitive array: " + type);
         }
-        long bytes = (long) java.lang.reflect.Array.getLength(array) * UNSAFE.arrayIndexScale(type);
+        long bytes = (long) Array.getLength(array) * UNSAFE.arrayIndexScale(type);
         return new Memory(array, UNSAFE.arrayBaseOffset(type), bytes, null);
     }
 
@@ -91,11 +93,11 @@ public final class Memory {
         UNSAFE.putInt(array, checked(at, 4), value);
     }
 
-    public byte getByte(long at) {
+    byte getByte(long at) {
         return UNSAFE.getByte(array, checked(at, 1));
     }
 
-    public void putByte(long at, byte value) {
+    void putByte(long at, byte value) {
         UNSAFE.putByte(array, checked(at, 1), value);
     }
 
@@ -174,7 +176,7 @@ public final class Memory {
     }
 
     /** Copies item {@code places[i]} to item {@code toPlaces[i]}, for each i in a range. */
-    public void permute(int[] places, Memory to, int[] toPlaces, int first, int end, long itemSize) {
+    void permute(int[] places, Memory to, int[] toPlaces, int first, int end, long itemSize) {
         // With all in locals, the processor can wait for many cache misses at once.
         Object source = array;
         Object target = to.array;

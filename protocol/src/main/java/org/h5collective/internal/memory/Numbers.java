@@ -37,7 +37,7 @@ public final class Numbers {
         return extended(ordered(memory.get(at, type.size()), type.size(), type.bigEndian()), type);
     }
 
-    public static void putInteger(long value, Datatype.Int type, Memory memory, long at) {
+    static void putInteger(long value, Datatype.Int type, Memory memory, long at) {
         memory.put(at, type.size(), ordered(value, type.size(), type.bigEndian()));
     }
 

@@ -1,6 +1,7 @@
 package org.h5collective.internal.protocol;
 
 import java.util.List;
+import java.util.Objects;
 import org.h5collective.data.ObjectInfo;
 import org.h5collective.internal.tiling.Tiling;
 import org.h5collective.model.Report;
@@ -39,6 +40,11 @@ public sealed interface ToWorker extends Message {
 
         public static Answer of(long request, @Nullable String failure) {
             return new Answer(request, failure, NO_ROWS, Report.EMPTY, null);
+        }
+
+        /** For a request on a file that is over, with the failure that ended it, if any. */
+        public static Answer tooLate(long request, @Nullable String failure) {
+            return of(request, Objects.requireNonNullElse(failure, "the file is closed"));
         }
 
         public static Answer describing(long request, @Nullable ObjectInfo info) {

@@ -7,7 +7,7 @@ import org.h5collective.model.H5Exception;
 /** A growing list of (tile, elements, owner), without an object for each. */
 public final class Touches {
     /** Planning takes a few hundred bytes of heap for each tile touched. */
-    public static final int MAX = 200_000_000;
+    private static final int MAX = 200_000_000;
 
     private long[] tiles = new long[4];
     private long[] elements = new long[4];

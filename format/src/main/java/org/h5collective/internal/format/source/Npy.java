@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>0x93 "NUMPY" | version (2) | length of the header (2, or 4 from version 2) | a Python dict | values</pre>
  */
 public final class Npy {
-    public static final int MAX_HEADER = 1 << 20;
+    private static final int MAX_HEADER = 1 << 20;
     private static final byte[] MAGIC = {(byte) 0x93, 'N', 'U', 'M', 'P', 'Y'};
 
     private Npy() {}
@@ -55,8 +56,8 @@ public final class Npy {
             if (length > MAX_HEADER) {
                 throw new H5Exception("a .npy header has at most " + MAX_HEADER + " bytes, not " + length);
             }
-            Object header = PythonLiteral.parse(new String(
-                    in.readNBytes((int) length), version == 3 ? UTF_8 : java.nio.charset.StandardCharsets.ISO_8859_1));
+            Object header = PythonLiteral.parse(
+                    new String(in.readNBytes((int) length), version == 3 ? UTF_8 : StandardCharsets.ISO_8859_1));
             if (!(header instanceof Map<?, ?> keys && keys.get("fortran_order") instanceof Boolean fortran)) {
                 throw In.damaged("the header does not give the order of the values");
             }

@@ -5,14 +5,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.h5collective.internal.format.structure.In;
 import org.h5collective.model.H5Exception;
 
 /** Parses the Python literals of a .npy header: dicts, lists, tuples, strings, whole numbers and booleans. */
 final class PythonLiteral {
     private static final int MAX_NESTING = 32;
-    private static final java.util.regex.Pattern TOKEN = java.util.regex.Pattern.compile(
-            "\\G\\s*+(u?'[^'\\\\]*+'|u?\"[^\"\\\\]*+\"|\\d{1,18}L?|True|False|[\\[\\](){}:,])");
+    private static final Pattern TOKEN =
+            Pattern.compile("\\G\\s*+(u?'[^'\\\\]*+'|u?\"[^\"\\\\]*+\"|\\d{1,18}L?|True|False|[\\[\\](){}:,])");
 
     private final Matcher tokens;
     private String token;

@@ -2,6 +2,7 @@ package org.h5collective.internal.format.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.charset.Charset;
 import org.h5collective.internal.memory.Direction;
 import org.h5collective.internal.memory.Elements;
 import org.h5collective.internal.memory.Flat;
@@ -26,8 +27,7 @@ record Utf32Strings(Elements inner) implements Elements {
         Flat one = Flat.allocate(inner.type(), 1);
         for (long i = 0; i < length; i++) {
             inner.move(direction, index + i, 1, one, 0);
-            String text = new String(
-                    one.memory().bytes(0, inner.type().size()), java.nio.charset.Charset.forName("UTF-32LE"));
+            String text = new String(one.memory().bytes(0, inner.type().size()), Charset.forName("UTF-32LE"));
             int end = text.length();
             while (end > 0 && text.charAt(end - 1) == 0) {
                 end--;

@@ -132,7 +132,7 @@ public final class In {
     }
 
     /** Checks the checksum that follows the first {@code length} bytes. */
-    public In verified(long length) {
+    In verified(long length) {
         if ((int) from(length).u32() != ChecksumUtils.checksum(from(0).bytes(length))) {
             throw damaged("wrong checksum of the structure at byte " + address);
         }

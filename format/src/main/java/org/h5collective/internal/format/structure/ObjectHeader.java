@@ -138,7 +138,7 @@ public record ObjectHeader(List<Entry> messages, List<Extent> extents) {
     }
 
     /** The message that a shared message points to: in practice, a committed datatype. */
-    public static In resolveShared(Storage storage, In pointer, int type) {
+    static In resolveShared(Storage storage, In pointer, int type) {
         int version = pointer.u8();
         int kind = pointer.u8();
         if (version == 3 && kind != 2) {

@@ -85,7 +85,7 @@ public final class Out {
     }
 
     /** All bytes, and then their checksum. */
-    public byte[] checksummed() {
+    byte[] checksummed() {
         return new Out(size + 4)
                 .bytes(this)
                 .u32(ChecksumUtils.checksum(toBytes()))

@@ -1,6 +1,7 @@
 package org.h5collective;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
@@ -10,15 +11,23 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.h5collective.data.Data;
 import org.h5collective.internal.format.io.LocalDisk;
+import org.h5collective.internal.memory.Direction;
+import org.h5collective.internal.memory.Elements;
+import org.h5collective.internal.memory.Flat;
 import org.h5collective.internal.protocol.Topology;
+import org.h5collective.model.Datatype;
+import org.h5collective.model.Dims;
 import org.h5collective.model.H5Exception;
 import org.h5collective.model.Selection;
 import org.h5collective.rank.Collective;
@@ -64,15 +73,21 @@ class QueueTest {
         Jobs.seeds(Jobs.cases(24, 2000), seed -> {
             SplittableRandom random = new SplittableRandom(seed);
             Map<String, double[]> model = new TreeMap<>();
-            List<Step> steps = IntStream.range(0, 120)
-                    .mapToObj(number -> step(number, model, random))
+            // Only large steps are spread over the nodes.
+            boolean large = seed % 4 == 3;
+            List<Step> steps = IntStream.range(0, large ? 40 : 120)
+                    .mapToObj(number -> step(number, large ? 60_000 : 200, model, random))
                     .toList();
             Path path = folder.resolve("queue.h5");
             List<Topology.Host> hosts = seed % 2 == 0
                     ? List.of(Topology.Host.of(0, "a", RANKS, 3))
                     : List.of(Topology.Host.of(0, "a", 1, random.nextInt(3)), Topology.Host.of(1, "b", RANKS - 1, 2));
-            try (SimulatedCluster cluster =
-                    new SimulatedCluster(seed, 0.02, Jobs.tiny(random), hosts, node -> new LocalDisk(false))) {
+            try (SimulatedCluster cluster = new SimulatedCluster(
+                    seed,
+                    0.02,
+                    large ? Jobs.settings("window = 128 KiB, stripe = 4 KiB") : Jobs.tiny(random),
+                    hosts,
+                    node -> new LocalDisk(false))) {
                 assertThat(cluster.run(rank -> rank.replace(path, file -> perform(steps, file, rank.number()))))
                         .containsOnlyNulls();
             }
@@ -82,6 +97,43 @@ class QueueTest {
                         (name, values) -> assertThat(file.values(name)).as(name).isEqualTo(values));
             }
         });
+    }
+
+    @Test
+    void smallMovementsSideBySideReachAllAggregators() {
+        Set<String> writers = ConcurrentHashMap.newKeySet();
+        CountDownLatch queued = new CountDownLatch(1);
+        Elements zeros = new Elements() {
+            @Override
+            public Datatype type() {
+                return Datatype.INT8;
+            }
+
+            @Override
+            public long count() {
+                return 4096;
+            }
+
+            @Override
+            public void move(Direction direction, long index, long length, Flat buffer, long at) {
+                assertThatCode(queued::await).doesNotThrowAnyException();
+                writers.add(Thread.currentThread().getName());
+                buffer.memory().clear(at, length);
+            }
+        };
+        Jobs.run(
+                1,
+                Jobs.settings("window = 2048, stripe = 8, aggregators = 8"),
+                null,
+                rank -> rank.create(folder.resolve("spread.h5"), file -> {
+                    for (int step = 0; step < 4; step++) {
+                        file.collective()
+                                .join("/d" + step, Data.streamed(zeros, Dims.of(zeros.count())))
+                                .runAsync();
+                    }
+                    queued.countDown();
+                }));
+        assertThat(writers).hasSize(8);
     }
 
     @Test
@@ -110,16 +162,16 @@ class QueueTest {
         });
     }
 
-    private static Step step(int number, Map<String, double[]> model, SplittableRandom random) {
+    private static Step step(int number, int longest, Map<String, double[]> model, SplittableRandom random) {
         Kind kind = random.nextInt(5) < 3 ? Kind.JOIN : Kind.values()[random.nextInt(Kind.values().length)];
         String recent = "/d" + Math.max(0, number - random.nextInt(1, 8));
         double[] old = model.get(recent);
         boolean onOld = kind == Kind.OVERWRITE || kind == Kind.READ || kind == Kind.DELETE;
         if (onOld && old == null) {
-            return step(number, model, random);
+            return step(number, longest, model, random);
         }
         int start = onOld ? random.nextInt(old.length) : 0;
-        int length = 1 + random.nextInt(onOld ? old.length - start : 200);
+        int length = 1 + random.nextInt(onOld ? old.length - start : longest);
         double[] values = kind == Kind.READ
                 ? Arrays.copyOfRange(old, start, start + length)
                 : random.doubles(length).toArray();

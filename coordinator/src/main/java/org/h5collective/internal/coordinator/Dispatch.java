@@ -58,8 +58,9 @@ final class Dispatch {
         }
     }
 
-    void start() {
-        queues.keySet().forEach(this::start);
+    /** @param firstTurn where the aggregators of each node are counted from */
+    void start(long firstTurn) {
+        queues.keySet().forEach(node -> start(node, firstTurn));
     }
 
     /** Whether all domains are done or, after a failure, none is running. */
@@ -147,17 +148,17 @@ final class Dispatch {
                 queue(heir).add(domain);
             }
         }
-        start(heir);
+        start(heir, 0);
     }
 
-    private void start(int node) {
+    private void start(int node, long firstTurn) {
         Topology topology = services.topology();
         int count = topology.host(node).aggregators();
         for (int turn = 0;
                 turn < (node == 0 ? count : REMOTE_DEPTH * count)
                         && !queue(node).isEmpty();
                 turn++) {
-            send(topology.firstAggregator(node) + turn % count);
+            send(topology.firstAggregator(node) + (int) ((firstTurn + turn) % count));
         }
     }
 

@@ -54,6 +54,7 @@ final class FileSession {
 
     private long collectives;
     private long commits;
+    private long lastMoved = System.nanoTime();
     private @Nullable Report last;
 
     FileSession(FileId id, Services services, Coordinator.Shared shared) {
@@ -196,7 +197,7 @@ final class FileSession {
         return rounds;
     }
 
-    /** Runs I/O on another thread, which has the catalog to itself until it is done. */
+    /** Runs I/O on another thread. No request is served until it is done. */
     void offload(Blocking work, Runnable then) {
         offload(work, () -> {}, then);
     }
@@ -220,11 +221,12 @@ final class FileSession {
     }
 
     void moved() {
-        for (Movement over = movements.nextOver(); over != null; over = movements.nextOver()) {
+        movements.takeOver(over -> {
             collectives += over.size();
-            last = over.answer();
+            last = over.answer(lastMoved);
+            lastMoved = System.nanoTime();
             stall.restart();
-        }
+        });
     }
 
     private Phase activity() {
@@ -294,6 +296,9 @@ final class FileSession {
         ToCoordinator.Submit alone = ranks.nextAlone();
         List<ToCoordinator.Submit> requests = alone != null ? List.of(alone) : ranks.nextMeeting();
         boolean admitted = requests != null && movements.admits(requests);
+        if (requests != null && !admitted) {
+            movements.finishFirst();
+        }
         if (movements.startDue(requests != null)) {
             return true;
         }
@@ -417,7 +422,7 @@ final class FileSession {
                 ? failure + "; " + Request.Commit.UNKNOWN_OUTCOME
                 : failure;
         phase = Phase.CLOSED;
-        Stream.concat(movements.drain().stream(), ranks.drain().stream())
+        Stream.concat(movements.takeUnanswered().stream(), ranks.drain().stream())
                 .forEach(submit -> services.post().toWorker(submit.rank(), ToWorker.Answer.of(submit.id(), outcome)));
         shared.closed().accept(id);
     }

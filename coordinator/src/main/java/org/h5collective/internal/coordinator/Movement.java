@@ -8,11 +8,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.h5collective.data.Schema;
 import org.h5collective.internal.format.catalog.Dataset;
 import org.h5collective.internal.plan.Chore;
 import org.h5collective.internal.plan.Contents;
 import org.h5collective.internal.plan.Planner;
+import org.h5collective.internal.plan.Preparation;
 import org.h5collective.internal.protocol.Domain;
 import org.h5collective.internal.protocol.Effort;
 import org.h5collective.internal.protocol.Request;
@@ -30,13 +30,12 @@ import org.jspecify.annotations.Nullable;
 final class Movement {
     private static final int MAX_TRANSFERS = 1024;
 
-    private static final long WINDOWS = 2;
+    private static final long CONTIGUOUS_WINDOWS = 2;
 
-    /** A movement that others cannot pass must be large enough to keep all aggregators busy by itself. */
-    private static final long WINDOWS_IF_ALONE = 8;
+    /** Nothing overlaps with chunks, so they must keep all aggregators busy by themselves. */
+    private static final long CHUNKED_WINDOWS = 8;
 
-    private record Result(
-            Report report, boolean reading, @Nullable String failure) {}
+    private record Result(Dispatch dispatch, int tiles, long planned) {}
 
     private final FileSession session;
     private final HeldFile file;
@@ -69,7 +68,7 @@ final class Movement {
     }
 
     /** Whether the next movement may start before this one is over. Chunks share a cache, so they move in order. */
-    boolean passable() {
+    boolean allowsOverlap() {
         return extendable && !chunked;
     }
 
@@ -77,7 +76,7 @@ final class Movement {
         return !extendable
                 || transfers.size() >= MAX_TRANSFERS
                 || bytes
-                        >= (chunked ? WINDOWS_IF_ALONE : WINDOWS)
+                        >= (chunked ? CHUNKED_WINDOWS : CONTIGUOUS_WINDOWS)
                                 * services.settings().window();
     }
 
@@ -92,7 +91,9 @@ final class Movement {
     }
 
     void add(Transfer transfer) {
-        extendable = !transfers.isEmpty() || onlyAdds(transfer.requests);
+        if (transfers.isEmpty()) {
+            extendable = onlyAdds(transfer.requests);
+        }
         transfers.add(transfer);
         transfer.parts.forEach((dataset, part) -> {
             if (part.values() > 0) {
@@ -109,32 +110,15 @@ final class Movement {
 
     /** @param followed whether more writes are waiting behind these */
     void start(boolean followed) {
-        List<Chore> chores = new ArrayList<>();
-        long end = file.catalog().space().end();
-        long inPlace = 0;
-        long leased = 0;
-        for (Map.Entry<Dataset, List<Transfer.Part>> entry : parts.entrySet()) {
-            Schema schema = entry.getKey().schema();
-            long written = 0;
-            for (Transfer.Part part : entry.getValue()) {
-                written += part.use().read() || !schema.filters().isEmpty() ? 0 : part.bytes();
+        Preparation preparation = file.contents().prepare();
+        parts.forEach((dataset, shares) -> {
+            for (Transfer.Part part : shares) {
+                if (!part.use().read()) {
+                    preparation.write(dataset, part.bytes());
+                }
             }
-            Chore chore = written == 0 ? null : file.contents().prepare(entry.getKey());
-            if (chore != null) {
-                chores.add(chore);
-            }
-            if (schema.chunks() == null) {
-                inPlace += written;
-            } else {
-                leased += written;
-            }
-        }
-        long grown = file.catalog().space().end() - end;
-        // Sparse datasets stay sparse.
-        Chore reserving = 2 * inPlace >= grown ? file.contents().reserve(end, grown + leased, followed) : null;
-        if (reserving != null) {
-            chores.add(reserving);
-        }
+        });
+        List<Chore> chores = preparation.chores(followed);
         session.enter(Phase.MOVING);
         if (chores.isEmpty()) {
             trim();
@@ -153,17 +137,40 @@ final class Movement {
         return result != null;
     }
 
-    /** Tells the monitor and the ranks the outcome. */
-    Report answer() {
+    /**
+     * Tells the monitor and the ranks the outcome.
+     *
+     * @param previousEnd when the movement before this one was answered, so that no time is counted twice
+     */
+    Report answer(long previousEnd) {
         Result outcome = requireNonNull(result);
+        Dispatch dispatch = outcome.dispatch;
+        Transfer first = transfers.get(0);
+        long now = System.nanoTime();
+        long planNanos = outcome.planned - first.started;
+        long moveNanos = Math.min(now - outcome.planned, now - previousEnd);
+        Effort effort = dispatch.effort();
+        Report report = new Report(
+                bytes,
+                effort.storedBytes(),
+                outcome.tiles,
+                dispatch.domains(),
+                dispatch.aggregators(),
+                first.waitNanos,
+                planNanos,
+                moveNanos,
+                effort.exchangeNanos(),
+                effort.filterNanos(),
+                effort.ioNanos());
+        String failure = dispatch.failure();
         services.monitor().collectives(transfers.size());
-        if (outcome.failure == null) {
-            services.monitor().moved(outcome.report, outcome.reading);
+        if (failure == null) {
+            services.monitor().moved(report, !dispatch.writes());
         } else {
-            services.monitor().error(outcome.failure);
+            services.monitor().error(failure);
         }
-        transfers.forEach(transfer -> transfer.answer(outcome.failure, outcome.report));
-        return outcome.report;
+        transfers.forEach(transfer -> transfer.answer(failure, report));
+        return report;
     }
 
     int size() {
@@ -207,20 +214,7 @@ final class Movement {
             if (failure != null && first.changes()) {
                 throw new H5Exception(failure);
             }
-            Effort effort = dispatch.effort();
-            Report report = new Report(
-                    bytes,
-                    effort.storedBytes(),
-                    round.works().size(),
-                    dispatch.domains(),
-                    dispatch.aggregators(),
-                    first.waitNanos,
-                    planned - first.started,
-                    System.nanoTime() - planned,
-                    effort.exchangeNanos(),
-                    effort.filterNanos(),
-                    effort.ioNanos());
-            result = new Result(report, !dispatch.writes(), failure);
+            result = new Result(dispatch, round.works().size(), planned);
             session.moved();
         });
     }

@@ -3,14 +3,17 @@ package org.h5collective.internal.coordinator;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.h5collective.internal.format.catalog.Dataset;
 import org.h5collective.internal.protocol.ToCoordinator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The movements of one file: one that still takes transfers, and those under way. While values move into contiguous
- * datasets, later collectives that touch other datasets are settled and started. All are answered in order.
+ * datasets, later collectives that touch other datasets are settled and started. Movements are answered in order.
  */
 final class Movements {
     private static final int MOST_UNDER_WAY = 4;
@@ -19,7 +22,7 @@ final class Movements {
     private @Nullable Movement open;
 
     /** Whether the next request must wait until all has moved. */
-    private boolean draining;
+    private boolean finishing;
 
     boolean underWay() {
         return !underWay.isEmpty();
@@ -28,32 +31,29 @@ final class Movements {
     /** Whether it is worth looking at the next request. */
     boolean receptive() {
         return underWay.isEmpty()
-                || (!draining
+                || (!finishing
                         && underWay.size() < MOST_UNDER_WAY
-                        && underWay.getLast().passable());
+                        && underWay.getLast().allowsOverlap());
     }
 
-    /** Whether some requests may be served before the accepted values have moved. If not, all moves first. */
+    /** Whether some requests may be settled before the accepted values have moved. */
     boolean admits(List<ToCoordinator.Submit> requests) {
-        if (open == null && underWay.isEmpty()) {
-            return true;
-        }
-        draining |= (open != null && !open.extendable()) || !Movement.onlyAdds(requests);
-        return !draining;
+        return isEmpty() || (!finishing && (open == null || open.extendable()) && Movement.onlyAdds(requests));
     }
 
-    /** Whether a settled transfer touches no element that is on its way. If it does, all moves first. */
+    /** Whether a settled transfer touches no element that is on its way. */
     boolean fits(Transfer transfer) {
-        if (open == null && underWay.isEmpty()) {
-            return true;
-        }
-        transfer.parts.forEach((dataset, part) -> {
-            draining |= part.values() > 0 && open != null && !open.fits(dataset, part);
-            for (Movement earlier : underWay) {
-                draining |= part.values() > 0 && earlier.touches(dataset);
+        for (Map.Entry<Dataset, Transfer.Part> part : transfer.parts.entrySet()) {
+            if (!isEmpty() && part.getValue().values() > 0 && !fits(part.getKey(), part.getValue())) {
+                return false;
             }
-        });
-        return !draining;
+        }
+        return true;
+    }
+
+    /** Admits nothing until all accepted values have moved. */
+    void finishFirst() {
+        finishing = true;
     }
 
     void add(Transfer transfer, Supplier<Movement> fresh) {
@@ -68,30 +68,42 @@ final class Movements {
      */
     boolean startDue(boolean more) {
         Movement due = open;
-        if (due == null || !(draining || due.full() || (!more && underWay.isEmpty()))) {
+        if (due == null || !(finishing || due.full() || (!more && underWay.isEmpty()))) {
             return false;
         }
         open = null;
         underWay.add(due);
-        due.start(more && !draining);
+        due.start(more && !finishing);
         return true;
     }
 
-    /** Takes away the oldest movement, if it is over. */
-    @Nullable
-    Movement nextOver() {
-        Movement over = !underWay.isEmpty() && underWay.getFirst().over() ? underWay.removeFirst() : null;
-        draining &= open != null || !underWay.isEmpty();
-        return over;
+    /** Takes away the oldest movements, as far as they are over. */
+    void takeOver(Consumer<Movement> over) {
+        while (!underWay.isEmpty() && underWay.getFirst().over()) {
+            over.accept(underWay.removeFirst());
+        }
+        finishing &= !isEmpty();
     }
 
-    /** Takes all unanswered requests away. */
-    List<ToCoordinator.Submit> drain() {
+    List<ToCoordinator.Submit> takeUnanswered() {
         List<ToCoordinator.Submit> requests = Stream.concat(underWay.stream(), Stream.ofNullable(open))
                 .flatMap(Movement::requests)
                 .toList();
         underWay.clear();
         open = null;
         return requests;
+    }
+
+    private boolean isEmpty() {
+        return open == null && underWay.isEmpty();
+    }
+
+    private boolean fits(Dataset dataset, Transfer.Part part) {
+        for (Movement earlier : underWay) {
+            if (earlier.touches(dataset)) {
+                return false;
+            }
+        }
+        return open == null || open.fits(dataset, part);
     }
 }

@@ -2,7 +2,7 @@ package org.h5collective.internal.coordinator;
 
 import java.util.Locale;
 
-/** What a file's session is doing. It does one thing at a time. */
+/** What keeps a file's session from the next request. Values that are with the aggregators need not, so it may be idle while they move. */
 enum Phase {
     OPENING,
     IDLE,

@@ -30,7 +30,7 @@ final class Rounds {
     /** By the number of the first domain. */
     private final NavigableMap<Long, Running> running = new TreeMap<>();
 
-    private long domains;
+    private long nextDomain;
 
     /** The last round of a collective, as opposed to that of a commit. */
     private @Nullable Dispatch shown;
@@ -46,7 +46,7 @@ final class Rounds {
         Dispatch next = new Dispatch(
                 id,
                 services,
-                domains,
+                nextDomain,
                 Planner.domains(
                         round.works(),
                         overlap,
@@ -56,9 +56,11 @@ final class Rounds {
             then.accept(next);
             return;
         }
-        running.put(domains, new Running(round, next, then));
-        domains += next.domains();
-        next.start();
+        // A round that is alone starts with the threads that are warm; one beside others goes on where they stopped.
+        long firstTurn = running.isEmpty() ? 0 : nextDomain;
+        running.put(nextDomain, new Running(round, next, then));
+        nextDomain += next.domains();
+        next.start(firstTurn);
     }
 
     void lease(ToCoordinator.Lease lease, Allocator space) {
@@ -70,11 +72,11 @@ final class Rounds {
                         new ToNode.Granted(id, lease.aggregator(), address));
     }
 
-    void done(ToCoordinator.Done done, boolean reported) {
+    void done(ToCoordinator.Done done, boolean ofCollective) {
         Map.Entry<Long, Running> entry = requireNonNull(running.floorEntry(done.domain()));
         Dispatch dispatch = entry.getValue().dispatch;
         dispatch.done(done);
-        if (reported) {
+        if (ofCollective && entry.getKey() + dispatch.domains() == nextDomain) {
             shown = dispatch;
             services.monitor().progress(dispatch.progress());
         }

@@ -102,6 +102,7 @@ final class Transfer {
         }
         if (!before.fits(this)) {
             settlement.undo();
+            before.finishFirst();
             session.idle();
             return;
         }

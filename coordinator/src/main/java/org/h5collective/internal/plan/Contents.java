@@ -14,26 +14,25 @@ import org.h5collective.data.Schema;
 import org.h5collective.internal.format.catalog.Allocator;
 import org.h5collective.internal.format.catalog.Chunk;
 import org.h5collective.internal.format.catalog.Dataset;
-import org.h5collective.internal.format.io.Storage;
 import org.h5collective.internal.protocol.Domain;
 import org.h5collective.internal.protocol.Settings;
 import org.h5collective.internal.tiling.Tiling;
 import org.h5collective.model.Dims;
-import org.jspecify.annotations.Nullable;
 
 /** Knows where each tile of a file is: nowhere, in the file, or in a node's cache. It decides what becomes of them. */
 public final class Contents {
-    private static final long RESERVED_AHEAD = 64 << 20;
 
     private final Settings settings;
+    private final Allocator space;
     private final Windows windows;
+    private final Reservation reservation = new Reservation();
     private final ChunkCache cache;
     private long rounds;
-    private long reserved;
 
     /** @param cacheRoom the bytes that each node's chunk cache has left, shared by all files */
     public Contents(Settings settings, Allocator space, long[] cacheRoom) {
         this.settings = settings;
+        this.space = space;
         this.windows = new Windows(settings, space);
         this.cache = new ChunkCache(cacheRoom);
     }
@@ -44,22 +43,8 @@ public final class Contents {
                 : Tiling.chunked(schema.shape(), schema.chunks());
     }
 
-    /** Gives a contiguous dataset space for a write, and returns what must be done to the file first, if anything. */
-    public @Nullable Chore prepare(Dataset dataset) {
-        return dataset.schema().chunks() == null ? windows.prepare(dataset) : null;
-    }
-
-    /**
-     * What makes the file hold a range, if that is worth it: direct writes run side by side only in space that the file
-     * already has. Reserving waits for all writes, so with more to follow it goes ahead, and the commit cuts off the rest.
-     */
-    public @Nullable Chore reserve(long address, long length, boolean followed) {
-        if (length < Storage.LARGE || address + length <= reserved) {
-            return null;
-        }
-        long all = length + (followed ? RESERVED_AHEAD : 0);
-        reserved = address + all;
-        return storage -> storage.reserve(address, all);
+    public Preparation prepare() {
+        return new Preparation(windows, reservation, space);
     }
 
     /** Notes that another node redoes the work of a lost one. */
@@ -97,11 +82,8 @@ public final class Contents {
 
         /** Adds the tiles of a collective. */
         public void transfer(List<Planner.Tile> tiles) {
-            for (Planner.Tile tile : cache.isEmpty() ? List.<Planner.Tile>of() : tiles) {
-                ChunkCache.Entry entry = tile.target().schema().chunks() == null ? null : cache.get(key(tile));
-                if (entry != null) {
-                    entry.round = number;
-                }
+            if (!cache.isEmpty()) {
+                tiles.forEach(this::pin);
             }
             for (Planner.Tile tile : tiles) {
                 Domain.Target target = tile.target();
@@ -164,7 +146,7 @@ public final class Contents {
 
         /** Adds all that must reach the file before a commit. */
         public void flush() {
-            reserved = 0;
+            reservation.lapse();
             for (ChunkCache.Entry entry : cache.all()) {
                 cache.remove(entry);
                 evict(entry);
@@ -180,6 +162,14 @@ public final class Contents {
                 Domain.Target target = domain.targets().get(task.target());
                 requireNonNull(datasets.get(target))
                         .put(new Chunk(target.tiling().origin(task.tile()), stored.address(), stored.size(), 0));
+            }
+        }
+
+        /** Keeps a cached chunk from being evicted in the round that uses it. */
+        private void pin(Planner.Tile tile) {
+            ChunkCache.Entry entry = tile.target().schema().chunks() == null ? null : cache.get(key(tile));
+            if (entry != null) {
+                entry.round = number;
             }
         }
 

@@ -53,9 +53,10 @@ public final class Planner {
     public static List<Tile> tiles(List<Demand> demands, Topology topology, BitSet writers) {
         long filtered = 0;
         long all = 0;
-        for (Demand demand : writers.cardinality() == 1 ? List.<Demand>of() : demands) {
-            all += demand.bytes();
-            filtered += demand.target.schema().filters().isEmpty() ? 0 : demand.bytes();
+        for (Demand demand : demands) {
+            long bytes = demand.bytes();
+            all += bytes;
+            filtered += demand.target.schema().filters().isEmpty() ? 0 : bytes;
         }
         Loads loads = new Loads(topology, writers, filtered, all <= SMALLEST_SHARE);
         List<Tile> tiles = new ArrayList<>();

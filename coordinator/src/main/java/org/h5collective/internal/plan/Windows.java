@@ -126,8 +126,6 @@ final class Windows {
     }
 
     private int count(Dataset dataset) {
-        return (int) ((dataset.schema().shape().elements() - 1)
-                        / tiling(dataset.schema(), settings).elements()
-                + 1);
+        return (int) tiling(dataset.schema(), settings).tiles();
     }
 }

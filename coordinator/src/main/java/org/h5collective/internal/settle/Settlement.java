@@ -37,12 +37,10 @@ public final class Settlement {
     private final Edit edit;
     private final Statements statements = new Statements();
     private final Map<String, List<Share>> shares = new LinkedHashMap<>();
-
     private final Map<Dataset, Dims> shrunk = new LinkedHashMap<>();
     private final List<Use> uses = new ArrayList<>();
 
     public Settlement(Catalog catalog, Guesses guesses) {
-
         this.edit = new Edit(catalog);
         this.creation = new Creation(edit, guesses);
     }

@@ -56,7 +56,6 @@ public final class Engine implements AutoCloseable {
     private final ExecutorService callbacks = new ForkJoinPool();
     private final NodeFiles files;
     private final List<Calls> calls;
-
     private final Runs runs = new Runs();
     private final BitSet gone = new BitSet();
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();

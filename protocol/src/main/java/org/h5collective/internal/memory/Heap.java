@@ -78,6 +78,9 @@ public final class Heap {
     }
 
     private synchronized int number(byte[] value) {
+        if (this == UNUSED) {
+            throw new IllegalStateException("elements of fixed size have no heap");
+        }
         Integer known = numbers.putIfAbsent(ByteBuffer.wrap(value), values.size());
         if (known != null) {
             return known;

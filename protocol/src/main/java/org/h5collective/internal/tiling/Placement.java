@@ -12,7 +12,6 @@ public interface Placement {
     void runs(long tile, IntFunction<Elements> values, RunSink sink);
 
     static Placement of(List<Pattern> blocks) {
-
         Touches touches = Touches.of(blocks);
         Groups groups = touches.byTile();
         return new Many(blocks, groups, touches.owners(groups), touches.footprint(groups));

@@ -1,5 +1,7 @@
 package org.h5collective.internal.format.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -65,6 +67,7 @@ public final class Dataset extends Node {
     }
 
     public void put(Chunk chunk) {
+        requireNonNull(schema.chunks(), "a contiguous dataset has no index of its own");
         Chunk old = chunks.put(chunk);
         if (old != null) {
             free(old);

@@ -115,7 +115,6 @@ public final class Edit {
 
     /** Sets an attribute or, with no value, removes it. */
     public void setAttribute(Node node, String name, @Nullable Value value) {
-
         if (value != null && node.attributes.size() >= MAX_ATTRIBUTES && !node.attributes.containsKey(name)) {
             throw new H5Exception("an object has at most " + MAX_ATTRIBUTES + " attributes");
         }

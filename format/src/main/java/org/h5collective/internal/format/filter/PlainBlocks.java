@@ -59,7 +59,7 @@ final class PlainBlocks {
         open(DYNAMIC);
         bits(286 - 257, 5);
         bits(2 - 1, 5);
-        // The code lengths are themselves coded: 1 as 0, and a run of zeros as 1. They stand third and 18th here.
+        // The code lengths are themselves coded: a run of zeros, third here, as 1; and the length 1, 18th here, as 0.
         bits(18 - 4, 4);
         for (int place = 1; place <= 18; place++) {
             bits(place == 3 || place == 18 ? 1 : 0, 3);

@@ -137,4 +137,11 @@ class CommandTest {
         Jobs.command("write", EXAMPLE, "-o", out(), "--force");
         assertThat(Jobs.command("bench", "slab", "-o", out()).err()).contains("not from a benchmark");
     }
+
+    @Test
+    void anUnknownOrMissingCommandGetsTheList() {
+        assertThat(Jobs.command("wirte").err()).contains("unknown command \"wirte\"; use one of write, merge");
+        assertThat(Jobs.command().err()).contains("name a command; use one of write, merge");
+        assertThat(Jobs.command("help", "write").out()).contains("JOB.json");
+    }
 }

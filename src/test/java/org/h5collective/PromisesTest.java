@@ -3,9 +3,11 @@ package org.h5collective;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.typesafe.config.ConfigFactory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiFunction;
@@ -287,5 +289,38 @@ class PromisesTest {
         try (Libhdf5 file = Libhdf5.read(path())) {
             assertThat(file.exists("/keep")).isTrue();
         }
+    }
+
+    @Test
+    void aCollectiveThatIsNeverRunFailsTheFile() {
+        Path path = folder.resolve("forgotten.h5");
+        assertThatThrownBy(() -> Jobs.run(
+                        2,
+                        rank -> rank.create(path, file -> {
+                            if (rank.number() == 1) {
+                                file.collective().append("/x", new double[4]);
+                            }
+                        })))
+                .hasMessage("rank 1, /x: a collective was built but never run; end it with run() or runAsync()");
+        assertThat(path).doesNotExist();
+    }
+
+    @Test
+    void aMisspeltSystemPropertyIsRefused() {
+        System.setProperty("h5collective.agregators", "2");
+        ConfigFactory.invalidateCaches();
+        try {
+            assertThatThrownBy(() -> Job.local(1)).hasMessageContaining("there is no setting h5collective.agregators");
+        } finally {
+            System.clearProperty("h5collective.agregators");
+            ConfigFactory.invalidateCaches();
+        }
+    }
+
+    @Test
+    void seedsMayBeOneTextWithCommas() {
+        assertThatThrownBy(() ->
+                        Job.join(ConfigFactory.parseMap(Map.of("h5collective.cluster.seeds", "127.0.0.1:1, no-port"))))
+                .hasMessage("a seed is HOST:PORT, not \"no-port\"");
     }
 }

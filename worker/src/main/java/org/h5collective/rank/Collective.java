@@ -39,6 +39,7 @@ public final class Collective implements Transfers<Collective, Collective> {
     private final Map<String, ClaimBuilder> reads = new LinkedHashMap<>();
     private Overlap overlap = Overlap.MUST_AGREE;
     private @Nullable String refusal;
+    private boolean begun;
     private boolean started;
 
     Collective(SharedFile file, Line line, boolean independent) {
@@ -154,6 +155,7 @@ public final class Collective implements Transfers<Collective, Collective> {
 
     private Collective change(String path, Function<String, Change> change) {
         requireUnstarted();
+        begin(path);
         try {
             changes.add(change.apply(Names.path(path)));
         } catch (H5Exception e) {
@@ -165,6 +167,7 @@ public final class Collective implements Transfers<Collective, Collective> {
     private Collective block(
             Map<String, ClaimBuilder> claims, Direction direction, String path, Selection selection, Data data) {
         requireUnstarted();
+        begin(path);
         try {
             ClaimBuilder known = claims.get(path);
             (known != null ? known : claims.computeIfAbsent(Names.path(path), at -> new ClaimBuilder(at, direction)))
@@ -173,6 +176,13 @@ public final class Collective implements Transfers<Collective, Collective> {
             refuse(path, e);
         }
         return this;
+    }
+
+    private void begin(String path) {
+        if (!begun) {
+            begun = true;
+            file.unrun.put(this, path);
+        }
     }
 
     /** A mistake travels with the request, so that all ranks get the same outcome. */
@@ -186,6 +196,7 @@ public final class Collective implements Transfers<Collective, Collective> {
     private Request.Transfer request() {
         requireUnstarted();
         started = true;
+        file.unrun.remove(this);
         return new Request.Transfer(changes, each(ClaimBuilder::build), overlap, independent, refusal);
     }
 

@@ -3,6 +3,8 @@ package org.h5collective.rank;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SharedFile implements Transfers<Report, Long>, AutoCloseable {
     private record Async(CompletableFuture<ToWorker.Answer> answer, AtomicBoolean seen) {}
+
+    /** The collectives that hold something and have not been run, each with its first path. */
+    final Map<Collective, String> unrun = new LinkedHashMap<>();
 
     private final Rank rank;
     private final Line line;
@@ -96,6 +101,11 @@ public final class SharedFile implements Transfers<Report, Long>, AutoCloseable 
     /** Commits once every rank has finished, and closes the file. A scope does this by itself. */
     public void finish() {
         requireNoUnseenFailure();
+        if (!unrun.isEmpty()) {
+            throw giveUpWith("rank " + line.rank() + ", "
+                    + Names.printable(unrun.values().iterator().next())
+                    + ": a collective was built but never run; end it with run() or runAsync()");
+        }
         rank.closed(this);
         checked(line.await(line.call(id, new Request.Commit(true), null)));
     }
@@ -104,10 +114,8 @@ public final class SharedFile implements Transfers<Report, Long>, AutoCloseable 
     @Override
     public void close() {
         if (rank.isOpen(this)) {
-            H5Exception failure = new CollectiveException("rank " + line.rank() + " closed " + path
+            throw giveUpWith("rank " + line.rank() + " closed " + path
                     + " without calling finish(), so the file stands at its last commit");
-            giveUp(H5Exception.describe(failure));
-            throw failure;
         }
     }
 
@@ -158,13 +166,17 @@ public final class SharedFile implements Transfers<Report, Long>, AutoCloseable 
         return answer;
     }
 
+    private CollectiveException giveUpWith(String reason) {
+        giveUp(reason);
+        return new CollectiveException(reason);
+    }
+
     private void requireNoUnseenFailure() {
         requireUsable();
         for (Async call = running.poll(); call != null; call = running.poll()) {
             String failure = call.answer.join().failure();
             if (failure != null && !call.seen.get()) {
-                giveUp(failure);
-                throw new CollectiveException(failure);
+                throw giveUpWith(failure);
             }
         }
     }

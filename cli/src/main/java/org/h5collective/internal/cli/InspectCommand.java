@@ -20,6 +20,7 @@ import org.h5collective.internal.format.catalog.Dataset;
 import org.h5collective.internal.format.catalog.Group;
 import org.h5collective.internal.format.catalog.Link;
 import org.h5collective.internal.format.catalog.Node;
+import org.h5collective.internal.format.catalog.Scales;
 import org.h5collective.internal.format.catalog.Unreadable;
 import org.h5collective.internal.format.io.MappedStorage;
 import org.h5collective.internal.tiling.Tiling;
@@ -87,7 +88,11 @@ final class InspectCommand implements Callable<Integer> {
             return;
         }
         if (node instanceof Dataset dataset) {
-            rows.add(row(path, dataset));
+            rows.add(
+                    Scales.isPlaceholder(dataset)
+                            ? List.of(
+                                    path, "dimension", dataset.schema().shape().toString(), "no coordinates")
+                            : row(path, dataset));
         } else if (node instanceof Unreadable unreadable) {
             rows.add(List.of(path, unreadable.reason()));
         } else if (attributes) {
@@ -136,6 +141,8 @@ final class InspectCommand implements Callable<Integer> {
                 shape,
                 layout,
                 Sizes.bytes(stored),
-                stored == 0 ? "-" : String.format(Locale.ROOT, "%.2f", (double) raw[0] / stored));
+                stored == 0 || schema.filters().isEmpty()
+                        ? "-"
+                        : String.format(Locale.ROOT, "%.2f", (double) raw[0] / stored));
     }
 }

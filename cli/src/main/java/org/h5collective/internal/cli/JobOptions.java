@@ -9,8 +9,12 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.h5collective.Job;
 import org.h5collective.internal.format.io.LocalDisk;
+import org.h5collective.model.Access;
+import org.h5collective.model.H5Exception;
+import org.h5collective.rank.SharedFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -67,6 +71,15 @@ final class JobOptions {
             run(Job.join(LocalNodes.adopt().withFallback(shared).withFallback(settings)), work);
         } else {
             run(node != null ? Job.join(settings.withFallback(shared)) : Job.local(ranks, settings), work);
+        }
+    }
+
+    /** Runs the ranks' code on the output. If that must not exist and does, the remedy is named in the command's terms. */
+    static void open(Job job, Path output, Access access, String remedy, BiConsumer<Integer, SharedFile> code) {
+        try {
+            job.run(rank -> rank.open(output, access, file -> code.accept(rank.number(), file)));
+        } catch (H5Exception e) {
+            throw new H5Exception(H5Exception.describe(e).replace(LocalDisk.EXISTS, "the file exists; " + remedy), e);
         }
     }
 

@@ -25,7 +25,8 @@ import picocli.CommandLine.Command;
             InspectCommand.class,
             BenchCommand.class,
             NodeCommand.class,
-            CompletionCommand.class
+            CompletionCommand.class,
+            CommandLine.HelpCommand.class
         })
 public final class Main {
     private Main() {}
@@ -38,7 +39,19 @@ public final class Main {
         CommandLine command =
                 new CommandLine(new Main()).setOut(out).setErr(err).setExpandAtFiles(false);
         command.setParameterExceptionHandler((mistake, unused) -> {
-            err.println("h5collective: " + Names.printable(String.valueOf(mistake.getMessage())));
+            boolean noCommand = mistake.getCommandLine().getParent() == null
+                    && (arguments.length == 0 || !arguments[0].startsWith("-"));
+            err.println("h5collective: "
+                    + Names.printable(
+                            !noCommand
+                                    ? String.valueOf(mistake.getMessage())
+                                    : (arguments.length == 0
+                                                    ? "name a command"
+                                                    : "unknown command \"" + arguments[0] + "\"")
+                                            + "; use one of "
+                                            + String.join(
+                                                    ", ",
+                                                    command.getSubcommands().keySet())));
             err.println("See `" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
             return CommandLine.ExitCode.USAGE;
         });

@@ -42,10 +42,9 @@ final class MergeCommand implements Callable<Integer> {
 
     @Option(
             names = {"-o", "--output"},
-            required = true,
             paramLabel = "OUT.h5",
-            description = "The file to write.")
-    private Path output = Path.of("");
+            description = "The file to write; needed unless it is a dry run.")
+    private @Nullable Path output;
 
     @Option(names = "--force", description = "Replace the file.")
     private boolean force;
@@ -96,6 +95,10 @@ final class MergeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         long start = System.nanoTime();
+        Path target = output;
+        if (target == null && !dryRun) {
+            throw options.usage("name the file to write with -o OUT.h5, or make a --dry-run");
+        }
         Rules rules = rules();
         List<Path> paths = Inputs.ordered(inputs);
         requireDistinct(paths);
@@ -111,22 +114,21 @@ final class MergeCommand implements Callable<Integer> {
         try (DecodedChunks decoded = new DecodedChunks()) {
             MergePlan plan = new MergePlan(paths, rules, decoded);
             plan.notes().forEach(note -> say("note: " + note));
-            if (dryRun) {
+            if (dryRun || target == null) {
                 plan.lines().forEach(this::say);
-                say("would write " + Sizes.bytes(plan.bytes()) + " to " + output);
+                say("would write " + Sizes.bytes(plan.bytes()) + (target == null ? "" : " to " + target));
             } else {
-                options.run(plan.ranks(), output, job -> perform(job, plan, start));
+                options.run(plan.ranks(), target, job -> perform(job, plan, target, start));
             }
         }
         return 0;
     }
 
-    private void perform(Job job, MergePlan plan, long start) throws IOException {
+    private void perform(Job job, MergePlan plan, Path output, long start) throws IOException {
         try (ProgressBar bar = job.node() == 0 ? new ProgressBar(options.err(), plan.bytes(), job::progress) : null) {
-            job.run(rank -> rank.open(
-                    output, force ? Access.REPLACE : Access.CREATE, file -> plan.perform(rank.number(), file)));
+            JobOptions.open(job, output, force ? Access.REPLACE : Access.CREATE, "replace it (--force)", plan::perform);
         } catch (H5Exception e) {
-            throw new H5Exception(plan.explain(H5Exception.describe(e)).replace(" or update it (--update)", ""), e);
+            throw new H5Exception(plan.explain(H5Exception.describe(e)), e);
         }
         options.summarize(job, output, start);
     }
@@ -163,14 +165,14 @@ final class MergeCommand implements Callable<Integer> {
 
     private void requireDistinct(List<Path> paths) throws IOException {
         Map<Path, Path> seen = new HashMap<>();
-        if (Files.exists(output)) {
+        if (output != null && Files.exists(output)) {
             seen.put(output.toRealPath(), output);
         }
         for (Path path : paths) {
             Path same = Files.exists(path) ? seen.put(path.toRealPath(), path) : null;
             if (same != null) {
                 throw new H5Exception(path
-                        + (Files.exists(output) && Files.isSameFile(same, output)
+                        + (output != null && Files.exists(output) && Files.isSameFile(same, output)
                                 ? " is both an input and the output"
                                 : " is given twice, also as " + same));
             }

@@ -41,10 +41,12 @@ final class WriteCommand implements Callable<Integer> {
             JobFile plan = JobFile.read(jobFile, output, decoded);
             options.run(plan.ranks(), output, job -> {
                 long start = System.nanoTime();
-                job.run(rank -> rank.open(
+                JobOptions.open(
+                        job,
                         output,
                         update ? Access.UPDATE : force ? Access.REPLACE : Access.CREATE,
-                        file -> plan.perform(rank.number(), file)));
+                        "replace it (--force) or update it (--update)",
+                        plan::perform);
                 options.summarize(job, output, start);
             });
         }

@@ -130,8 +130,9 @@ record Arrangement(Dims shape, List<Placed> parts, String how) {
                     || corner.length != shape.length
                     || part.shape().axes() != shape.length
                     || Arrays.stream(corner).anyMatch(offset -> offset < 0)) {
-                throw new H5Exception(part.input().path() + " has no attribute " + attribute + " with " + shape.length
-                        + " offsets from 0 for it; keep one copy with --once " + Findings.quoted(Glob.literal(path))
+                throw new H5Exception(part.input().path() + " does not say where it goes: that takes an attribute "
+                        + attribute + ", on it or a group above it, with a whole number from 0 for each of its "
+                        + shape.length + " axes; keep one copy with --once " + Findings.quoted(Glob.literal(path))
                         + ", or " + Findings.drop(path));
             }
             Arrays.setAll(

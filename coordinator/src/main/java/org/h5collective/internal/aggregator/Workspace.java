@@ -26,7 +26,9 @@ final class Workspace implements AutoCloseable {
 
     private final Pipeline pipeline;
     private final BufferPool.Loan loan;
-    long storedBytes;
+    private long storedBytes;
+    private long bytesIntoFilters;
+    private long bytesFromFilters;
     long exchangeNanos;
     long filterNanos;
     long ioNanos;
@@ -80,7 +82,10 @@ final class Workspace implements AutoCloseable {
 
     void encode(Schema schema, ByteBuffer raw) {
         long start = System.nanoTime();
+        int before = output.position();
+        bytesIntoFilters += raw.remaining();
         pipeline.encode(schema, raw, output, loan.buffer(3), loan.buffer(4));
+        bytesFromFilters += output.position() - before;
         filterNanos += System.nanoTime() - start;
     }
 
@@ -141,7 +146,7 @@ final class Workspace implements AutoCloseable {
     }
 
     Effort effort() {
-        return new Effort(storedBytes, exchangeNanos, filterNanos, ioNanos);
+        return new Effort(storedBytes, bytesIntoFilters, bytesFromFilters, exchangeNanos, filterNanos, ioNanos);
     }
 
     @Override

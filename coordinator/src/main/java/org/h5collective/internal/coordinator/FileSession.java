@@ -126,7 +126,7 @@ final class FileSession {
             return;
         }
         String awaited = activity() == Phase.IDLE || phase == Phase.SURVEYING
-                ? Topology.name(awaited())
+                ? services.topology().locate(awaited())
                 : !crew.pending().isEmpty()
                         ? "node " + Topology.ranges(crew.pending())
                         : "I/O while " + activity().label();

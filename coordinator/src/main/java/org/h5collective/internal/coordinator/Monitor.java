@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.h5collective.internal.protocol.Effort;
 import org.h5collective.model.Report;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ public final class Monitor {
     public record Status(List<FileStatus> files, @Nullable String lastError) {}
 
     private volatile Report written = Report.EMPTY;
+    private volatile Effort writing = Effort.NONE;
     private volatile Report read = Report.EMPTY;
     private final AtomicLong collectives = new AtomicLong();
     private final AtomicLong commits = new AtomicLong();
@@ -46,6 +48,11 @@ public final class Monitor {
     /** The sums over all collectives that wrote, and the flushes of all commits. */
     public Report written() {
         return written;
+    }
+
+    /** The sum over all domains written, up to the last one of a collective that is still under way. */
+    public Effort writing() {
+        return writing;
     }
 
     public Report read() {
@@ -83,6 +90,10 @@ public final class Monitor {
     /** The part of the latest collective's domains that is done. */
     public double progress() {
         return progress;
+    }
+
+    synchronized void wrote(Effort effort) {
+        writing = writing.plus(effort);
     }
 
     void progress(double fraction) {

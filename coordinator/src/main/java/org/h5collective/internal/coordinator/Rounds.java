@@ -76,6 +76,9 @@ final class Rounds {
         Map.Entry<Long, Running> entry = requireNonNull(running.floorEntry(done.domain()));
         Dispatch dispatch = entry.getValue().dispatch;
         dispatch.done(done);
+        if (dispatch.writes()) {
+            services.monitor().wrote(done.effort());
+        }
         if (ofCollective && entry.getKey() + dispatch.domains() == nextDomain) {
             shown = dispatch;
             services.monitor().progress(dispatch.progress());

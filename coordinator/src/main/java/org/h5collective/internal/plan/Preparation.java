@@ -35,7 +35,7 @@ public final class Preparation {
         }
     }
 
-    /** @param followed whether more writes are waiting behind these */
+    /** What must be done first; {@code followed} says whether more writes are waiting behind these. */
     public List<Chore> chores(boolean followed) {
         long grown = space.end() - start;
         // Sparse datasets stay sparse.

@@ -6,12 +6,14 @@ import akka.remote.RemoteTransportException;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigValueType;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -68,7 +70,7 @@ final class ClusterLaunch {
         if (bootstrap && managed == null) {
             throw new H5Exception("Cluster Bootstrap needs h5collective.management.port");
         }
-        if (!bootstrap && node > 0 && cluster.getStringList("seeds").isEmpty()) {
+        if (!bootstrap && node > 0 && seeds(cluster).isEmpty()) {
             throw new H5Exception("node " + node + " needs the address of node 0 (--seed, h5collective.cluster.seeds)");
         }
 
@@ -80,7 +82,7 @@ final class ClusterLaunch {
         Endpoints endpoints = managed == null ? null : new Endpoints(system, managed, security.tls(), channel::traffic);
         if (bootstrap) {
             ClusterBootstrap.get(system).start();
-        } else if (cluster.getStringList("seeds").isEmpty()) {
+        } else if (seeds(cluster).isEmpty()) {
             akka.cluster.Cluster.get(system)
                     .join(akka.cluster.Cluster.get(system).selfAddress());
         }
@@ -131,7 +133,7 @@ final class ClusterLaunch {
         values.put("akka.cluster.roles", node == 0 ? List.of("coordinator") : List.of());
         values.put(
                 "akka.cluster.seed-nodes",
-                cluster.getStringList("seeds").stream()
+                seeds(cluster).stream()
                         .map(seed -> seed(name, seed, cluster.getDuration("join-timeout")))
                         .toList());
         if (managed != null) {
@@ -155,6 +157,20 @@ final class ClusterLaunch {
                             + "; the port is in use, or the address is not this host's",
                     e);
         }
+    }
+
+    /** A system property can only be text, so that stands for a list with commas. */
+    private static List<String> seeds(Config cluster) {
+        if (cluster.getValue("seeds").valueType() != ConfigValueType.STRING) {
+            return cluster.getStringList("seeds");
+        }
+        String text = cluster.getString("seeds").strip();
+        return text.startsWith("[\"")
+                ? ConfigFactory.parseString("seeds = " + text).getStringList("seeds")
+                : Arrays.stream(text.split(",", -1))
+                        .map(String::strip)
+                        .filter(seed -> !seed.isEmpty())
+                        .toList();
     }
 
     /** A seed that starts later, as a pod may, has no name yet, so that is waited for. */

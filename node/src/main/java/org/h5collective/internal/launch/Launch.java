@@ -79,16 +79,21 @@ public final class Launch {
     /** A key that does not exist is refused, so that a misspelt setting is never silently ignored. */
     private static Config complete(Config given, Config environment) {
         ClassLoader loader = Launch.class.getClassLoader();
-        Config known = ConfigFactory.defaultReference(loader);
+        Config defaults = ConfigFactory.defaultReference(loader);
+        // The defaults include the system properties, which may be misspelt too.
+        Config known = ConfigFactory.parseResources(loader, "reference.conf")
+                .withOnlyPath("h5collective")
+                .resolve();
         Config config = checked(() -> given.withFallback(ConfigFactory.defaultOverrides(loader))
                 .withFallback(ConfigFactory.defaultApplication(loader))
                 .withFallback(environment)
-                .withFallback(known)
+                .withFallback(defaults)
                 .resolve());
         checked(() -> config.getConfig("h5collective"))
                 .withoutPath("system")
                 .withoutPath("dispatchers")
                 .withoutPath("cluster.system")
+                .withoutPath("cluster.seeds")
                 .entrySet()
                 .forEach(entry -> {
                     if (!known.hasPath("h5collective." + entry.getKey())) {

@@ -37,7 +37,7 @@ final class Metrics {
         count(
                 "written.bytes",
                 "Bytes written to files, after filters",
-                () -> monitor.written().storedBytes());
+                () -> monitor.writing().storedBytes());
         Map<String, ToLongFunction<Report>> phases = Map.of(
                 "wait",
                 Report::waitNanos,
@@ -60,9 +60,12 @@ final class Metrics {
         count("phase.seconds", "Time in each phase", () -> monitor.commitNanos() / 1e9, "phase", "commit");
         Gauge.builder(
                         "h5collective.compression.ratio",
-                        () -> (double) monitor.written().bytes()
-                                / Math.max(1, monitor.written().storedBytes()))
-                .description("Values written over bytes stored")
+                        () -> (double) monitor.writing().bytesIntoFilters()
+                                / Math.max(1, monitor.writing().bytesFromFilters()))
+                .description("The size of chunks before their filters over that after; 0 while there were none")
+                .register(registry);
+        Gauge.builder("h5collective.progress", monitor::progress)
+                .description("The part of the latest collective that is done")
                 .register(registry);
         Gauge.builder("h5collective.buffer.bytes", engine::bufferBytes)
                 .description("Exchange buffers in use on this node")

@@ -34,7 +34,7 @@ async function refresh() {
     document.getElementById("job").textContent = `node ${status.node} of ${status.nodes}, ${status.ranks} ranks`;
     document.getElementById("totals").replaceChildren(...rows([
       ["Written", mib(metric("written_bytes_total"))],
-      ["Compression", metric("written_bytes_total") && metric("compression_ratio").toFixed(2)],
+      ["Compression", metric("compression_ratio") && metric("compression_ratio").toFixed(2)],
       ["Network", mib(metric("network_bytes_total"))],
       ["Buffers in use", mib(metric("buffer_bytes"))],
     ]));

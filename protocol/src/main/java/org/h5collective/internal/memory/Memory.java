@@ -14,6 +14,7 @@ import sun.misc.Unsafe;
  * A bounds-checked, little-endian view of bytes in any primitive array, buffer or mapping. It lets one loop serve
  * every element type, and arrays of over 2 GiB. All use of {@code Unsafe} is here.
  */
+@SuppressWarnings({"deprecation", "removal"})
 public final class Memory {
     private static final Unsafe UNSAFE = unsafe();
     private static final long BUFFER_ADDRESS = offsetOf(Buffer.class, "address");
@@ -272,7 +273,6 @@ public final class Memory {
         }
     }
 
-    @SuppressWarnings({"deprecation", "removal"})
     private static long offsetOf(Class<?> type, String field) {
         try {
             return UNSAFE.objectFieldOffset(type.getDeclaredField(field));

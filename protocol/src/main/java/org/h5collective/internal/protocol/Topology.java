@@ -82,6 +82,16 @@ public final class Topology {
         return "node " + node + " (" + (ranks.isEmpty() ? "no ranks" : name(ranks)) + ")";
     }
 
+    /** Some ranks and, in a cluster, where to look for the first of them. */
+    public String locate(BitSet ranks) {
+        if (nodes() == 1 || ranks.isEmpty()) {
+            return name(ranks);
+        }
+        int node = nodeOfRank(ranks.nextSetBit(0));
+        return name(ranks) + " (" + (ranks.length() > firstRanks[node + 1] ? "the first " : "") + "on node " + node
+                + " at " + host(node).name() + ")";
+    }
+
     /** Some ranks, as in "rank 3" or "ranks 0-2, 7". */
     public static String name(BitSet ranks) {
         return (ranks.cardinality() == 1 ? "rank " : "ranks ") + ranges(ranks);

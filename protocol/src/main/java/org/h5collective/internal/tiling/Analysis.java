@@ -101,7 +101,8 @@ public final class Analysis {
             return NOTHING;
         }
         if (shape.axes() == 0 || frame.index() >= shape.get(0)) {
-            throw new H5Exception("frame " + frame.index() + " is outside shape " + shape);
+            throw new H5Exception(
+                    "frame " + frame.index() + " is outside shape " + shape + "; to add a frame, resize the dataset");
         }
         if (inner instanceof Selection.All) {
             inner = Selection.Hyperslab.whole(shape.tail());

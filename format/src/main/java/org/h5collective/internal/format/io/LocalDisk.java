@@ -19,6 +19,8 @@ import org.slf4j.LoggerFactory;
  * the update goes on in a copy of the file.
  */
 public record LocalDisk(boolean directIo) implements Disk {
+    public static final String EXISTS = "the file exists; open it with rank.replace or rank.update";
+
     private static final Logger LOG = LoggerFactory.getLogger(LocalDisk.class);
     private static final long WRITERS_BYTE = Long.MAX_VALUE - 1;
 
@@ -30,7 +32,7 @@ public record LocalDisk(boolean directIo) implements Disk {
         }
         requireFile(destination);
         if (!replace) {
-            throw new IOException("the file exists; replace it (--force) or update it (--update)");
+            throw new IOException(EXISTS);
         }
         return holding(
                 lock(path.toString(), destination, false),

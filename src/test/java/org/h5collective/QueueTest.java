@@ -111,7 +111,7 @@ class QueueTest {
 
             @Override
             public long count() {
-                return 4096;
+                return 8192;
             }
 
             @Override
@@ -126,7 +126,7 @@ class QueueTest {
                 Jobs.settings("window = 2048, stripe = 8, aggregators = 8"),
                 null,
                 rank -> rank.create(folder.resolve("spread.h5"), file -> {
-                    for (int step = 0; step < 4; step++) {
+                    for (int step = 0; step < 2; step++) {
                         file.collective()
                                 .join("/d" + step, Data.streamed(zeros, Dims.of(zeros.count())))
                                 .runAsync();

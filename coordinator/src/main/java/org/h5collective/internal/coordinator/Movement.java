@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 final class Movement {
     private static final int MAX_TRANSFERS = 1024;
 
-    private static final long CONTIGUOUS_WINDOWS = 2;
-
     /** Nothing overlaps with chunks, so they must keep all aggregators busy by themselves. */
     private static final long CHUNKED_WINDOWS = 8;
 
@@ -73,11 +71,12 @@ final class Movement {
     }
 
     boolean full() {
+        // Two contiguous movements have a window for each aggregator.
+        long windows =
+                chunked ? CHUNKED_WINDOWS : Math.max(2, services.topology().aggregators() / 2);
         return !extendable
                 || transfers.size() >= MAX_TRANSFERS
-                || bytes
-                        >= (chunked ? CHUNKED_WINDOWS : CONTIGUOUS_WINDOWS)
-                                * services.settings().window();
+                || bytes >= windows * services.settings().window();
     }
 
     boolean touches(Dataset dataset) {

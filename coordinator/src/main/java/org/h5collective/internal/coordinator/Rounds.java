@@ -43,6 +43,7 @@ final class Rounds {
 
     /** Has the aggregators work off a round. A failed read is handed on; a failed write is thrown, and fails the file. */
     void run(Contents.Round round, Overlap overlap, Consumer<Dispatch> then) {
+        boolean overlapped = !running.isEmpty();
         Dispatch next = new Dispatch(
                 id,
                 services,
@@ -51,13 +52,14 @@ final class Rounds {
                         round.works(),
                         overlap,
                         services.topology(),
-                        services.settings().window()));
+                        services.settings().window(),
+                        overlapped));
         if (next.over()) {
             then.accept(next);
             return;
         }
         // A round that is alone starts with the threads that are warm; one beside others goes on where they stopped.
-        long firstTurn = running.isEmpty() ? 0 : nextDomain;
+        long firstTurn = overlapped ? nextDomain : 0;
         running.put(nextDomain, new Running(round, next, then));
         nextDomain += next.domains();
         next.start(firstTurn);

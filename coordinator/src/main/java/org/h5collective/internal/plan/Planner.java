@@ -105,9 +105,13 @@ public final class Planner {
         }
     }
 
-    /** Packs each node's tiles, in order, into domains of at most a window, and enough of them to keep all aggregators busy. */
+    /**
+     * Packs each node's tiles, in order, into domains of at most a window, and enough of them to keep all aggregators busy. With
+     * {@code overlapped}, other rounds see to that, and fewer writes wait less for each other.
+     */
     @SuppressWarnings("ReferenceEquality")
-    public static List<Assignment> domains(List<TileWork> tiles, Overlap overlap, Topology topology, int window) {
+    public static List<Assignment> domains(
+            List<TileWork> tiles, Overlap overlap, Topology topology, int window, boolean overlapped) {
         Map<Integer, List<TileWork>> byNode = new TreeMap<>();
         tiles.forEach(work ->
                 byNode.computeIfAbsent(work.node(), node -> new ArrayList<>()).add(work));
@@ -116,11 +120,15 @@ public final class Planner {
             long total = works.stream().mapToLong(TileWork::bytes).sum();
             boolean filters = works.stream()
                     .anyMatch(work -> !work.target().schema().filters().isEmpty() && work.fate() != Domain.Fate.KEEP);
-            long limit = Math.min(
-                    window,
-                    Math.max(
-                            filters ? SMALLEST_SHARE : 4 * SMALLEST_SHARE,
-                            total / DOMAINS_PER_AGGREGATOR / topology.host(node).aggregators()));
+            long limit = overlapped
+                    ? window
+                    : Math.min(
+                            window,
+                            Math.max(
+                                    filters ? SMALLEST_SHARE : 4 * SMALLEST_SHARE,
+                                    total
+                                            / DOMAINS_PER_AGGREGATOR
+                                            / topology.host(node).aggregators()));
             for (int next = 0; next < works.size(); ) {
                 List<Domain.Target> targets = new ArrayList<>();
                 List<Domain.Task> tasks = new ArrayList<>();

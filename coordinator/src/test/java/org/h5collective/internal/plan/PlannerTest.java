@@ -71,7 +71,8 @@ class PlannerTest {
                         0,
                         tile.sources()))
                 .toList();
-        List<Planner.Assignment> plan = Planner.domains(works, Overlap.MUST_AGREE, topology, 3 * TILE);
+        List<Planner.Assignment> plan =
+                Planner.domains(works, Overlap.MUST_AGREE, topology, 3 * TILE, random.nextBoolean());
         assertThat(plan)
                 .allMatch(assignment -> writers.get(assignment.node())
                         && assignment.domain().tasks().size() <= 3);

@@ -72,22 +72,21 @@ class FileStorage implements Storage {
     public void writeBulk(ByteBuffer from, long address, boolean streaming) throws IOException {
         int page = BufferPool.PAGE;
         int head = (int) (-address & (page - 1));
-        long at = address;
-        if (streaming && direct != null && head > 0 && from.remaining() - head >= BULK) {
-            write(from.slice(from.position(), head), at);
-            from.position(from.position() + head);
-            at += head;
-        }
-        while (streaming
+        boolean bypassing = streaming
                 && direct != null
-                && from.remaining() >= BULK
-                && at % page == 0
-                && from.alignmentOffset(from.position(), page) == 0) {
+                && from.remaining() - head >= BULK
+                && from.alignmentOffset(from.position() + head, page) == 0;
+        ByteBuffer first = from.slice(from.position(), bypassing ? head : 0);
+        long at = address + first.remaining();
+        from.position(from.position() + first.remaining());
+        while (bypassing && direct != null && from.remaining() >= BULK && at % page == 0) {
             int written = direct.write(from.slice(from.position(), from.remaining() / page * page), at);
             from.position(from.position() + written);
             at += written;
         }
+        // A write through the cache waits for all direct ones, so the two ends go in one turn.
         int rest = from.remaining();
+        write(first, address);
         write(from, at);
         // The disk works while the next window is gathered, and the commit finds little left to force.
         if (unflushed.addAndGet(rest) >= WRITE_BACK_EVERY) {

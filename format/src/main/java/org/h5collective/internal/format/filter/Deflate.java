@@ -20,7 +20,8 @@ record Deflate(Zlib zlib, int planes) implements Codec {
         ByteBuffer all = in.slice();
         int plane = all.remaining() / planes;
         int plain = 0;
-        for (int p = 0; p < planes && isPlain(all.slice(plain, plane), out.slice()); p++) {
+        Noise noise = new Noise();
+        for (int p = 0; p < planes && isPlain(all.slice(plain, plane), noise, out.slice()); p++) {
             plain += plane;
         }
         out.put((byte) 0x78).put((byte) 0x9c);
@@ -34,10 +35,10 @@ record Deflate(Zlib zlib, int planes) implements Codec {
         zlib.inflate(in, out);
     }
 
-    private static boolean isPlain(ByteBuffer plane, ByteBuffer scratch) {
+    private static boolean isPlain(ByteBuffer plane, Noise noise, ByteBuffer scratch) {
         LongRuns runs = new LongRuns(plane);
         if (plane.remaining() < SMALLEST_PLANE_WITH_RUNS || !runs.next()) {
-            return Noise.fills(plane);
+            return noise.includes(plane);
         }
         int count = 0;
         int end = 0;
@@ -49,6 +50,6 @@ record Deflate(Zlib zlib, int planes) implements Codec {
             }
         } while (runs.next());
         ByteBuffer rest = scratch.put(plane.slice(end, plane.remaining() - end)).flip();
-        return !rest.hasRemaining() || Noise.fills(rest);
+        return !rest.hasRemaining() || noise.includes(rest);
     }
 }

@@ -2,39 +2,46 @@ package org.h5collective.internal.format.filter;
 
 import java.nio.ByteBuffer;
 
-/** Tells from samples whether deflate would gain less than about one percent on some bytes. */
+/** Tells from samples whether deflate would gain less than two percent on some byte planes, taken together. */
 final class Noise {
     private static final int SAMPLE = 2048;
     private static final int SAMPLES = 4;
     private static final int DEFLATE_WINDOW = 32_768;
     private static final int TABLE_BITS = 12;
 
-    /** How much more often than in pure noise two bytes of a sample may be equal. */
-    private static final double MAX_COLLISIONS = 1.25;
+    /** By how many bits of eight the entropy of a byte may fall short, on average. */
+    private static final double MOST_SPARE_BITS = 0.16;
 
-    private Noise() {}
+    /** What a sample of pure noise seems to have to spare, because it is finite (Miller and Madow). */
+    private static final double BIAS = 255 / (2 * SAMPLE * Math.log(2));
 
-    static boolean fills(ByteBuffer bytes) {
+    private double spareBits;
+    private int samples;
+
+    /** Adds a plane, and returns whether all so far are noise. */
+    boolean includes(ByteBuffer bytes) {
         int length = bytes.remaining();
         if (length < 2 * SAMPLE) {
             return false;
         }
         for (int sample = 0; sample < SAMPLES; sample++) {
-            if (!even(bytes, (int) ((long) (length - SAMPLE) * sample / (SAMPLES - 1)))) {
-                return false;
-            }
+            spareBits += spareBits(bytes, (int) ((long) (length - SAMPLE) * sample / (SAMPLES - 1)));
+            samples++;
         }
-        return !repeats(bytes, length / 2) && !repeats(bytes, length);
+        return spareBits <= MOST_SPARE_BITS * samples && !repeats(bytes, length / 2) && !repeats(bytes, length);
     }
 
-    /** Whether Huffman coding has nothing to gain. */
-    private static boolean even(ByteBuffer bytes, int start) {
+    /** The most that Huffman coding can gain on a byte. */
+    private static double spareBits(ByteBuffer bytes, int start) {
         int[] seen = new int[256];
-        long collisions = 0;
         for (int at = start; at < start + SAMPLE; at++) {
-            collisions += seen[bytes.get(at) & 255]++;
+            seen[bytes.get(at) & 255]++;
         }
-        return collisions <= MAX_COLLISIONS * SAMPLE * SAMPLE / 512;
+        double sum = 0;
+        for (int count : seen) {
+            sum += count == 0 ? 0 : count * Math.log(256.0 * count / SAMPLE);
+        }
+        return sum / (SAMPLE * Math.log(2)) - BIAS;
     }
 
     /** Whether the bytes just before {@code end} copy earlier ones within deflate's reach. */

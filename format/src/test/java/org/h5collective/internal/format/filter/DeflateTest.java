@@ -62,12 +62,29 @@ class DeflateTest {
         for (int at = 0; at < bytes.length; at += period) {
             Arrays.fill(bytes, at + noise, at + period, (byte) 0);
         }
+        requireSizeOfZlib(bytes, 4);
+    }
+
+    @Property(seed = "3", tries = 100)
+    void noiseOfFewerValuesIsWithinTwoPercentOfZlib(@ForAll long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        int planes = random.nextInt(1, 5);
+        byte[] bytes = new byte[planes << 16];
+        random.nextBytes(bytes);
+        int values = random.nextInt(64, 257);
+        for (int at = random.nextInt(planes) << 16; at < bytes.length; at++) {
+            bytes[at] = (byte) random.nextInt(values);
+        }
+        requireSizeOfZlib(bytes, planes);
+    }
+
+    private static void requireSizeOfZlib(byte[] bytes, int planes) {
         Deflater zlib = new Deflater(4);
         zlib.setInput(bytes);
         zlib.finish();
         int theirs = zlib.deflate(new byte[2 * bytes.length]);
         zlib.end();
-        assertThat(encoded(bytes, 4).remaining()).isLessThanOrEqualTo(theirs + theirs / 50);
+        assertThat(encoded(bytes, planes).remaining()).isLessThanOrEqualTo(theirs + theirs / 50);
     }
 
     private static ByteBuffer encoded(byte[] bytes, int planes) {

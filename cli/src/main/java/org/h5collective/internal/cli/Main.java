@@ -39,19 +39,7 @@ public final class Main {
         CommandLine command =
                 new CommandLine(new Main()).setOut(out).setErr(err).setExpandAtFiles(false);
         command.setParameterExceptionHandler((mistake, unused) -> {
-            boolean noCommand = mistake.getCommandLine().getParent() == null
-                    && (arguments.length == 0 || !arguments[0].startsWith("-"));
-            err.println("h5collective: "
-                    + Names.printable(
-                            !noCommand
-                                    ? String.valueOf(mistake.getMessage())
-                                    : (arguments.length == 0
-                                                    ? "name a command"
-                                                    : "unknown command \"" + arguments[0] + "\"")
-                                            + "; use one of "
-                                            + String.join(
-                                                    ", ",
-                                                    command.getSubcommands().keySet())));
+            err.println("h5collective: " + Names.printable(explain(mistake, arguments)));
             err.println("See `" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
             return CommandLine.ExitCode.USAGE;
         });
@@ -61,6 +49,16 @@ public final class Main {
         } catch (OutOfMemoryError e) {
             return report(new H5Exception("out of memory; give Java more with JAVA_OPTS=-Xmx..."), err);
         }
+    }
+
+    private static String explain(CommandLine.ParameterException mistake, String[] arguments) {
+        CommandLine command = mistake.getCommandLine();
+        if (command.getParent() != null || (arguments.length > 0 && arguments[0].startsWith("-"))) {
+            return String.valueOf(mistake.getMessage());
+        }
+        String cause = arguments.length == 0 ? "name a command" : "unknown command \"" + arguments[0] + "\"";
+        return cause + "; use one of "
+                + String.join(", ", command.getSubcommands().keySet());
     }
 
     private static int report(Exception failure, PrintWriter err) {

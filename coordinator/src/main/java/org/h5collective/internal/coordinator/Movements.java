@@ -43,8 +43,11 @@ final class Movements {
 
     /** Whether a settled transfer touches no element that is on its way. */
     boolean fits(Transfer transfer) {
+        if (isEmpty()) {
+            return true;
+        }
         for (Map.Entry<Dataset, Transfer.Part> part : transfer.parts.entrySet()) {
-            if (!isEmpty() && part.getValue().values() > 0 && !fits(part.getKey(), part.getValue())) {
+            if (part.getValue().values() > 0 && !fits(part.getKey(), part.getValue())) {
                 return false;
             }
         }

@@ -81,7 +81,7 @@ public final class Launch {
         ClassLoader loader = Launch.class.getClassLoader();
         Config defaults = ConfigFactory.defaultReference(loader);
         // The defaults include the system properties, which may be misspelt too.
-        Config known = ConfigFactory.parseResources(loader, "reference.conf")
+        Config known = ConfigFactory.defaultReferenceUnresolved(loader)
                 .withOnlyPath("h5collective")
                 .resolve();
         Config config = checked(() -> given.withFallback(ConfigFactory.defaultOverrides(loader))

@@ -121,9 +121,7 @@ public final class Dataset extends Node {
 
     @Override
     void place(Commit commit) {
-        if (schema.chunks() == null) {
-            return;
-        }
+
         if (chunks.isEmpty()) {
             chunks.touchAll();
         } else {
